@@ -1,0 +1,20 @@
+"""Run tabletop mass battles in JupyterLab."""
+
+from typing import TYPE_CHECKING
+
+from battlebook.battle import Battle, Odds, odds
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.scenario import Scenario
+from battlebook.files.scenarios import load
+
+if TYPE_CHECKING:
+    from battlebook.widgets import TableScreen
+
+__all__ = ["Battle", "BattlebookError", "Odds", "Scenario", "load", "odds", "show"]
+
+
+def show(battle: Battle | Scenario) -> "TableScreen":
+    """The table screen for a battle, or for a new battle of a scenario."""
+    from battlebook.widgets import TableScreen
+
+    return TableScreen(battle if isinstance(battle, Battle) else Battle(battle))

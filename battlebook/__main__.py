@@ -1,0 +1,3 @@
+from battlebook.cli import main
+
+main()

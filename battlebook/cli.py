@@ -1,0 +1,151 @@
+"""The `battlebook` command."""
+
+import io
+import json
+import os
+import re
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from battlebook.battle import Battle, dice, simulation
+from battlebook.engine import notation
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.log import counted
+from battlebook.engine.scenario import MAX_ROUNDS, Scenario
+from battlebook.files.folder import Folder
+from battlebook.files.scenarios import load
+
+app = typer.Typer(
+    help="Run tabletop mass battles.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+Source = Annotated[Path, typer.Argument(metavar="FILE", help="A scenario, or a saved battle.")]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
+Faces = Annotated[str, typer.Option("--dice", help="Faces to use first, such as 4,4,6.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+@app.command(options_metavar="[DIR] [-- JUPYTER_ARGS]")
+def lab(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="")] = Path()) -> None:
+    """Fill DIR with the notebooks and scenarios, overwriting nothing, and open JupyterLab there."""
+    from jupyterlab.labapp import LabApp
+
+    Folder(folder).fill()
+    os.chdir(folder)
+    settings = {
+        "LabApp.default_url": "/lab/tree/notebooks/start.ipynb",
+        "LabApp.news_url": "None",
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "ServerApp.root_dir": str(Path.cwd()),
+        "ServerApp.allow_root": "True",
+    }
+    theirs = " ".join(context.obj).replace("-", "_").replace("notebook_dir", "root_dir")
+    ours = [f"--{name}={value}" for name, value in settings.items() if name.split(".")[1] not in theirs]
+    LabApp.launch_instance([*ours, *context.obj])  # type: ignore[no-untyped-call]
+
+
+@app.command()
+def check(file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
+    """Validate a scenario."""
+    scenario = load(file)
+    say(f"{file.name} is sound: {scenario.title} ({scenario.rules.rulebook.title}).")
+    for warning in scenario.warnings():
+        say(f"Note: {warning}")
+
+
+@app.command()
+def play(
+    file: Source,
+    seed: Seed = None,
+    faces: Faces = "",
+    rounds: Annotated[int | None, typer.Option(min=0, max=MAX_ROUNDS, help="Stop after this many more.")] = None,
+    save: Annotated[Path | None, typer.Option(metavar="FILE", help="Save the battle here.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Narrate a battle with the suggested choices."""
+    in_place = save is not None and save.resolve() == file.resolve()
+    source = read(file, autosave=in_place)
+    battle = source if isinstance(source, Battle) else Battle(source)
+    battle.seed = battle.seed if seed is None else seed
+    battle.play(rounds, faces)
+    if save:
+        battle.save(battle.path or save)
+    summary = battle.summary()
+    if rounds is None and not battle.over:
+        summary["outcome"] = "undecided"
+    if as_json:
+        return say(json.dumps(summary))
+    say(f"{battle.scenario.title} (seed {battle.seed})")
+    word, heading = battle.system.round_word, None
+    for line in battle.lines:
+        if line.round != heading:
+            heading = line.round
+            say(f"\n{battle.system.round_name(heading)}")
+        say(f"  {line.text}" + "".join(f"  [{roll.arithmetic}]" for roll in line.rolls))
+    say(f"\nAfter {counted(summary['round'], word)}: {summary['outcome'] or 'the battle goes on'}")
+
+
+@app.command()
+def odds(
+    file: Source,
+    battles: Annotated[int, typer.Option(help="How many to simulate.")] = 100_000,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """The chance of each outcome, with its 95% margin."""
+    result = simulation.odds(read(file), battles, seed)
+    if as_json:
+        names = "battles", "outcomes", "mean_rounds", "margins", "means", "chances", "tactics", "seed"
+        return say(json.dumps({name: getattr(result, name) for name in names}))
+    width = max(map(len, result.outcomes))
+    for name, chance in result.outcomes.items():
+        say(f"{name:<{width}}  {result.shown(chance):>6}  ±{100 * result.margins[name]:.2f} points")
+    say(
+        f"\n{counted(battles, 'battle')} (seed {result.seed}), {result.mean_rounds:.1f} rounds on average. 95% margins."
+    )
+    for name, mean in result.means.items():
+        say(f"  {name}: {mean:,.1f} on average")
+    for name, chance in result.chances.items():
+        say(f"  {name}: {result.shown(chance)}")
+    say("\nAssumed tactics:" + "".join(f"\n  {line}" for line in result.tactics))
+
+
+@app.command(context_settings={"ignore_unknown_options": True})
+def roll(expression: list[str], faces: Faces = "", seed: Seed = None, as_json: AsJson = False) -> None:
+    """Roll dice, such as 2d6+10 or 2d20kh1."""
+    parsed = notation.parse(" ".join(expression))
+    total, thrown, arithmetic = dice.roll(parsed, faces, seed)
+    result = {"total": total, "min": parsed.lowest, "max": parsed.highest, "faces": thrown}
+    say(json.dumps(result) if as_json else f"{arithmetic}  (from {parsed.lowest} to {parsed.highest})")
+
+
+def read(file: Path, autosave: bool = False) -> Scenario | Battle:
+    with file.open("rb") as opened:
+        is_save = opened.read(6) == b"SQLite" or file.suffix.lower() == ".battle"
+    return Battle.open(file, autosave) if is_save else load(file)
+
+
+def say(text: str, error: bool = False) -> None:
+    # A name must not be able to steer the terminal.
+    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text), file=sys.stderr if error else sys.stdout)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    ours, jupyter = sys.argv[1:], []
+    if ours[:1] == ["lab"] and "--" in ours:
+        ours, jupyter = ours[: ours.index("--")], ours[ours.index("--") + 1 :]
+    try:
+        app(ours, "battlebook", obj=jupyter)
+    except (BattlebookError, OSError) as error:
+        say(f"{error.filename}: {error.strerror}." if isinstance(error, OSError) else str(error), error=True)
+        sys.exit(2)

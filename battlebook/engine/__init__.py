@@ -1,0 +1,1 @@
+"""What every rule system stands on: state, the three verbs, scenario models and the compiler."""

@@ -1,0 +1,42 @@
+"""Exact chances, for the line that says what a roll needs."""
+
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from battlebook.engine.log import Roll, percent
+from battlebook.engine.verbs import Dice
+
+if TYPE_CHECKING:
+    import icepool
+
+
+@lru_cache(maxsize=256)
+def distribution(dice: Dice) -> "icepool.Die[int]":
+    import icepool
+
+    if not dice.number:
+        return icepool.Die([0])
+    die = icepool.d(dice.sides)
+    if not dice.keep:
+        return dice.number @ die
+    return die.highest(dice.number) if dice.keep > 0 else die.lowest(dice.number)
+
+
+@lru_cache(maxsize=4096)
+def at_least(dice: Dice, needed: int) -> float:
+    return float(distribution(dice).probability(">=", needed))
+
+
+@lru_cache(maxsize=4096)
+def beats(dice: Dice, other: Dice, by: int) -> float:
+    """The chance that `dice` come out at least `by` higher than `other`."""
+    return float((distribution(dice) - distribution(other)).probability(">=", by))
+
+
+def needs(roll: Roll, target: int) -> str:
+    """Such as `9 or more on the die: 20%`."""
+    chance = at_least(roll.dice, target - roll.bonus)
+    if chance in (0, 1):
+        return "cannot fail" if chance else "cannot succeed"
+    dice = "the die" if roll.dice.number == 1 else "the dice"
+    return f"{target - roll.bonus} or more on {dice}: {percent(chance)}"

@@ -1,0 +1,29 @@
+"""HTML from templates. Everything is escaped, so users' text stays text."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from battlebook.engine.log import counted, percent, signed
+
+if TYPE_CHECKING:
+    import jinja2
+
+
+@cache
+def _templates() -> "jinja2.Environment":
+    import jinja2
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("battlebook"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(signed=signed, percent=percent, counted=counted, thousands="{:,}".format)
+    return templates
+
+
+def render(template: str, /, **values: Any) -> str:
+    return _templates().get_template(template).render(values)

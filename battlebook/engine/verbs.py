@@ -1,0 +1,58 @@
+"""The only ways in which a rule reaches the world: `check`, `choose` and `note`.
+
+At the table they ask and log. In compiled odds they draw a die, take the suggestion and do nothing.
+`what` must be a literal string: the name of a function in the system's wording.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from battlebook.engine.state import Actor, State
+
+F = TypeVar("F", bound=Callable[..., Any])
+Answer = TypeVar("Answer", bound=int)
+
+RULES: list[Callable[..., Any]] = []
+
+ADVANTAGE, DISADVANTAGE = 1, -1
+
+
+class Dice(NamedTuple):
+    number: int
+    sides: int
+    keep: int  # 0 adds them up; ADVANTAGE keeps the highest, DISADVANTAGE the lowest.
+
+
+NO_DICE = Dice(0, 0, 0)
+D10 = Dice(1, 10, 0)
+D20 = Dice(1, 20, 0)
+D100 = Dice(1, 100, 0)
+
+
+class Bonus(Protocol):
+    name: str
+    bonus: int
+
+
+Term = tuple[str, int] | Sequence[Bonus]
+
+
+def rule(function: F) -> F:
+    """Marks a function that is also compiled for odds."""
+    RULES.append(function)
+    return function
+
+
+def check(state: State, what: str, who: Actor, dice: Dice, *terms: Term) -> int:
+    """The dice plus labelled modifiers. A term is `("label", value)` or a list of named bonuses."""
+    return state.table.check(state, what, who, dice, terms)  # type: ignore[no-any-return]
+
+
+def choose(state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
+    """A decision: a whole number, a flag or an `IntEnum`, of the same type as the doctrine's suggestion."""
+    return state.table.choose(state, what, who, suggestion)  # type: ignore[no-any-return]
+
+
+def note(state: State, what: str, who: Actor, *details: object) -> None:
+    """A line for the log. The checks made since the last note become its arithmetic."""
+    state.table.note(state, what, who, details)

@@ -1,0 +1,46 @@
+"""Scenario files."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from battlebook.engine.errors import BattlebookError, did_you_mean
+from battlebook.engine.model import Place, explain, keyword
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import system_named, system_names
+from battlebook.files import yaml_tree
+from battlebook.files.text import decode, read_bytes
+
+MAX_PROBLEMS = 5
+
+
+def load(path: str | PathLike[str]) -> Scenario:
+    """Reads a scenario file. Anything wrong with it is reported by file and line."""
+    path = Path(path)
+    return loads(decode(read_bytes(path), path.name), path.name)
+
+
+def loads(text: str, name: str = "The scenario") -> Scenario:
+    tree = yaml_tree.parse(text, name)
+    return validate(tree.plain(), lambda place: f"{name}, line {tree.line_of(place)}")
+
+
+def validate(data: Any, where: Callable[[Place], str]) -> Scenario:
+    """Checks plain data against its system's model. `where` puts a place in the data into words."""
+    if not isinstance(data, dict):
+        raise BattlebookError(
+            f"{where(())}: a scenario is a set of keys, starting with one such as 'system: cinematic'."
+        )
+    named = {keyword(key): value for key, value in data.items()}.get("system")
+    if keyword(named) not in system_names():
+        cause = f"there is no system called '{str(named)[:60]}'" if named else "'system' is missing"
+        raise BattlebookError(f"{where(('system',))}: {cause}. {did_you_mean(str(named), system_names())}")
+    try:
+        return system_named(keyword(named)).scenario.model_validate(data)
+    except ValidationError as error:
+        problems = [explain(each) for each in error.errors()[:MAX_PROBLEMS]]
+        lines = [f"{where(place)}: {cause}{'' if cause[-1] in '.?' else '.'}" for place, cause in problems]
+        raise BattlebookError("\n".join(lines)) from None

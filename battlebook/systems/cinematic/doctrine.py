@@ -1,0 +1,60 @@
+"""What a side does when nobody says otherwise: the suggestion at the table, and the tactics of the odds."""
+
+from battlebook.engine.verbs import rule
+from battlebook.systems.cinematic.state import (
+    ANY_ROUND,
+    HALF_THE_LOSSES,
+    HELD_BACK,
+    NO_RECOVERY,
+    Broken,
+    Cinematic,
+    Drama,
+    Modifier,
+    Side,
+    Stance,
+    Use,
+)
+
+
+@rule
+def use(battle: Cinematic, modifier: Modifier, first_unplanned: bool) -> Use:
+    if modifier.round == ANY_ROUND:
+        return Use.NOW if first_unplanned else Use.WAIT
+    return Use.NOW if HELD_BACK < modifier.round <= battle.round else Use.WAIT
+
+
+@rule
+def recovery(side: Side, losses: int) -> int:
+    """Whichever use of I Think I'm Okay saves more troops."""
+    if side.drama != Drama.RECOVER:
+        return NO_RECOVERY
+    best, saved = HALF_THE_LOSSES, losses // 2
+    for index, troop in enumerate(side.troops):
+        if troop.losses > saved:
+            best, saved = index, troop.losses
+    return best
+
+
+def tactics(battle: Cinematic) -> list[str]:
+    return [line for side in battle.sides for line in _tactics(side)] + ["Heroes keep their own Drama Points."]
+
+
+def _tactics(side: Side) -> list[str]:
+    if side.fearless or side.fighting_on:
+        lines = [f"{side.name}: makes no morale checks."]
+    else:
+        lines = [f"{side.name}: {'retreats' if side.when_broken == Broken.RETREAT else 'fights on'} if morale fails."]
+    if side.drama_points:
+        plan = ("are kept", "go on Heroic Feats, one a round", "go on cancelling losses")[side.drama]
+        lines.append(f"{side.name}: the leader's Drama Points {plan}.")
+    when = {ANY_ROUND: "in its turn, one a round", HELD_BACK: "is held back"}
+    if uses := [
+        f"{each.name} {when.get(each.round, f'in round {each.round}')}"
+        for each in side.modifiers
+        if each.once and not each.retired
+    ]:
+        lines.append(f"{side.name}: {'; '.join(uses)}.")
+    doing = {Stance.OUT: "stays out", Stance.MELEE: "fights in melee", Stance.RANGED: "shoots"}
+    if heroes := [f"{hero.name} {doing[hero.stance]}" for hero in side.heroes if not hero.down and not hero.withdrawn]:
+        lines.append(f"{side.name}: {', '.join(heroes)}, each until down.")
+    return lines

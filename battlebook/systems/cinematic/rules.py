@@ -1,0 +1,292 @@
+"""The Cinematic Battle System. This one source runs at the table and, compiled, for odds."""
+
+from battlebook.engine.scenario import DRAW
+from battlebook.engine.verbs import D10, NO_DICE, check, choose, note, rule
+from battlebook.systems.cinematic import doctrine
+from battlebook.systems.cinematic.state import (
+    ANY_ROUND,
+    HALF_THE_LOSSES,
+    HELD_BACK,
+    NO_RECOVERY,
+    NOBODY,
+    Broken,
+    Cinematic,
+    Drama,
+    Hero,
+    Modifier,
+    Phase,
+    Side,
+    Stance,
+    Troop,
+    Use,
+    Weapon,
+)
+
+TARGET = 9
+HEROIC_FEAT = 10
+LOSERS_PENALTY = -2
+ROLL_IN_BRAINS = 6
+# The bonus and the counterattacks for a failure, then for 1-2, 3-4 and 5 or more Success Levels.
+THICK_OF_IT = ((0, 3), (2, 2), (3, 1), (4, 0))
+SNIPER = ((0, 2), (1, 1), (2, 0), (3, 0))
+
+
+@rule
+def step(battle: Cinematic) -> None:
+    match battle.phase:
+        case Phase.HEROES:
+            next_hero(battle)
+        case Phase.BATTLE_TEST:
+            battle_test(battle)
+        case Phase.CONSTITUTION:
+            constitution_rolls(battle)
+        case Phase.LOSSES:
+            take_losses(battle)
+        case Phase.MORALE:
+            end_round(battle)
+
+
+# Heroes
+
+
+@rule
+def next_hero(battle: Cinematic) -> None:
+    while battle.turn < 2:
+        heroes = battle.sides[battle.turn].heroes
+        if battle.hero == len(heroes):
+            battle.turn, battle.hero = battle.turn + 1, 0
+            continue
+        hero = heroes[battle.hero]
+        battle.hero += 1
+        hero.bonus = 0
+        if not hero.down and not hero.withdrawn:
+            hero.stance = choose(battle, "stance", hero, hero.stance)
+            if hero.stance != Stance.OUT:
+                fight(battle, hero, battle.sides[1 - hero.side])
+                return
+    battle.turn, battle.phase = 0, Phase.BATTLE_TEST
+
+
+@rule
+def fight(battle: Cinematic, hero: Hero, enemy: Side) -> None:
+    feat = hero.drama_points > 0 and choose(battle, "hero_feat", hero, False)
+    hero.drama_points -= feat
+    in_melee = hero.stance == Stance.MELEE
+    skill = hero.melee if in_melee else hero.ranged
+    levels = success_levels(check(battle, "hero", hero, D10, ("skill", skill), ("Heroic Feat", HEROIC_FEAT * feat)))
+    hero.bonus, hits = (THICK_OF_IT if in_melee else SNIPER)[min((levels + 1) // 2, 3)]
+    weapon = enemy.melee_weapon if in_melee else enemy.ranged_weapon
+    hero.life_points -= hits * counterattack(weapon, hero.armor)
+    hero.down = hero.life_points <= 0
+    note(battle, "hero_fought", hero, levels, hits, weapon)
+
+
+@rule
+def success_levels(total: int) -> int:
+    if total < 17:
+        return max(0, (total - 7) // 2)
+    return 5 + max(0, (total - 18) // 3)
+
+
+@rule
+def counterattack(weapon: Weapon, armor: int) -> int:
+    return max(0, weapon.damage - armor) * weapon.multiplier
+
+
+# The Battle Test
+
+
+@rule
+def battle_test(battle: Cinematic) -> None:
+    for side in battle.sides:
+        declare(battle, side)
+    for side in battle.sides:
+        side.total = command(battle, side)
+        note(battle, "commanded", side)
+    lead = battle.sides[0].total - battle.sides[1].total
+    battle.loser = NOBODY if lead == 0 else int(lead > 0)
+    note(battle, "round_decided", battle)
+    battle.phase = Phase.CONSTITUTION
+
+
+@rule
+def declare(battle: Cinematic, side: Side) -> None:
+    """Settles what counts this round, before either leader rolls."""
+    first_unplanned = True
+    for modifier in side.modifiers:
+        modifier.bonus = 0
+        if modifier.once and not modifier.retired:
+            spend(battle, modifier, doctrine.use(battle, modifier, first_unplanned))
+            first_unplanned = first_unplanned and modifier.round != ANY_ROUND
+        elif not modifier.retired and modifier.round <= battle.round:
+            modifier.bonus = modifier.value
+    side.spent_drama = side.drama_points > 0 and choose(battle, "heroic_feat", side, side.drama == Drama.HEROIC_FEAT)
+    if side.spent_drama:
+        side.drama_points -= 1
+        note(battle, "feat_declared", side)
+    if battle.best_hero_only:
+        keep_best_hero(side)
+
+
+@rule
+def spend(battle: Cinematic, modifier: Modifier, planned: Use) -> None:
+    use = choose(battle, "one_use", modifier, planned)
+    if use == Use.NOW:
+        modifier.bonus, modifier.retired = modifier.value, True
+    elif use == Use.NEXT_ROUND:
+        modifier.round = battle.round + 1
+    elif planned == Use.NOW:
+        modifier.round = HELD_BACK
+
+
+@rule
+def keep_best_hero(side: Side) -> None:
+    best = 0
+    for hero in side.heroes:
+        best = max(best, hero.bonus)
+    for hero in side.heroes:
+        if hero.bonus == best:
+            best = -1
+        else:
+            hero.bonus = 0
+
+
+@rule
+def command(battle: Cinematic, side: Side) -> int:
+    by_brains = side.has_brains
+    return check(
+        battle,
+        "battle_test",
+        side,
+        NO_DICE if by_brains and not battle.roll_brains else D10,
+        ("Brains", side.brains if by_brains else 0),
+        ("for the roll in Brains", -ROLL_IN_BRAINS if by_brains and battle.roll_brains else 0),
+        ("Intelligence", 0 if by_brains else side.intelligence),
+        ("Influence", 0 if by_brains else side.influence),
+        side.modifiers,
+        side.heroes,
+        ("Heroic Feat", HEROIC_FEAT * side.spent_drama),
+    )
+
+
+# Casualties
+
+
+@rule
+def constitution_rolls(battle: Cinematic) -> None:
+    for side in battle.sides:
+        penalty = LOSERS_PENALTY if side.side == battle.loser else 0
+        for troop in side.troops:
+            if troop.count > 0 and not troop.withdrawn:
+                own = ("Constitution", troop.constitution)
+                failed = check(battle, "constitution", troop, D10, own, ("for losing the round", penalty)) < TARGET
+                troop.losses = failed * min(troop.count, loss(troop, side.fighting_on, battle.minimum_loss))
+                note(battle, "endured", troop, failed)
+    battle.phase = Phase.LOSSES
+
+
+@rule
+def loss(troop: Troop, fighting_on: bool, minimum_loss: bool) -> int:
+    """A tenth of the starting number, or two tenths when fighting on, with halves rounded up."""
+    tenths = 2 if fighting_on else 1
+    return max((troop.starting * tenths + 5) // 10, int(minimum_loss))
+
+
+@rule
+def take_losses(battle: Cinematic) -> None:
+    for side in battle.sides:
+        if side.drama_points > 0 and not side.spent_drama and round_losses(side) > 0:
+            recover(battle, side)
+        note(battle, "losses_taken", side)
+        for troop in side.troops:
+            troop.count -= troop.losses
+            troop.casualties += troop.losses
+            troop.losses = 0
+    battle.phase = Phase.MORALE
+
+
+@rule
+def recover(battle: Cinematic, side: Side) -> None:
+    """The leader's I Think I'm Okay."""
+    before = round_losses(side)
+    use = choose(battle, "recovery", side, doctrine.recovery(side, before))
+    if use == NO_RECOVERY:
+        return
+    side.drama_points -= 1
+    if use == HALF_THE_LOSSES:
+        negate_half(side, before)
+    else:
+        side.troops[use].losses = 0
+    note(battle, "recovered", side, use, before - round_losses(side))
+
+
+@rule
+def negate_half(side: Side, total: int) -> None:
+    """Saves half the total, rounded down, in proportion, by largest remainder.
+
+    That comes to half of each type's losses, rounded down, and the troops left over go to the odd counts:
+    in listed order if the total is even, where their remainders tie, and otherwise smallest first.
+    """
+    left_over = total // 2
+    for troop in side.troops:
+        left_over -= troop.losses // 2
+    for _ in range(left_over):
+        best = NOBODY
+        for index, troop in enumerate(side.troops):
+            if troop.losses % 2 and (best == NOBODY or (total % 2 and troop.losses < side.troops[best].losses)):
+                best = index
+        side.troops[best].losses -= 1
+    for troop in side.troops:
+        troop.losses -= troop.losses // 2
+
+
+@rule
+def round_losses(side: Side) -> int:
+    total = 0
+    for troop in side.troops:
+        total += troop.losses
+    return total
+
+
+@rule
+def headcount(side: Side) -> tuple[int, int]:
+    """How many are left, and how many there were."""
+    left = starting = 0
+    for troop in side.troops:
+        if not troop.withdrawn:
+            left += troop.count
+            starting += troop.starting
+    return left, starting
+
+
+# Morale, and the end
+
+
+@rule
+def end_round(battle: Cinematic) -> None:
+    first_stands, second_stands = headcount(battle.sides[0])[0] > 0, headcount(battle.sides[1])[0] > 0
+    if not (first_stands and second_stands):
+        battle.outcome = 0 if first_stands else 1 if second_stands else DRAW
+        note(battle, "wiped_out", battle)
+    elif battle.loser != NOBODY and retreats(battle, battle.sides[battle.loser]):
+        battle.outcome = 1 - battle.loser
+    else:
+        battle.round, battle.phase = battle.round + 1, Phase.HEROES
+
+
+@rule
+def retreats(battle: Cinematic, side: Side) -> bool:
+    if side.fearless or side.fighting_on:
+        return False
+    left, starting = headcount(side)
+    doubling = side.willpower if 2 * left >= starting else 0
+    if 1 + side.willpower + doubling >= TARGET:
+        note(battle, "steady", side, doubling)
+        return False
+    held = check(battle, "morale", side, D10, ("Willpower", side.willpower), ("doubled", doubling)) >= TARGET
+    note(battle, "morale_checked", side, held)
+    if held:
+        return False
+    side.fighting_on = choose(battle, "broken", side, side.when_broken) == Broken.FIGHT_ON
+    note(battle, "broke", side)
+    return not side.fighting_on

@@ -1,0 +1,208 @@
+"""Cinematic's stages, prompts, options and log lines."""
+
+from battlebook.engine.chances import beats, needs
+from battlebook.engine.log import Roll, Said, counted, openly, percent, signed
+from battlebook.engine.scenario import DRAW
+from battlebook.engine.system import Stage
+from battlebook.engine.table import foreseen
+from battlebook.engine.wording import Option, Wording
+from battlebook.systems.cinematic import rules
+from battlebook.systems.cinematic.state import (
+    HALF_THE_LOSSES,
+    NO_RECOVERY,
+    NOBODY,
+    Broken,
+    Cinematic,
+    Hero,
+    Modifier,
+    Phase,
+    Side,
+    Stance,
+    Troop,
+    Use,
+    Weapon,
+)
+
+wording = Wording()
+
+
+def stage(battle: Cinematic) -> Stage:
+    if battle.over:
+        return Stage("The end", "Battle over", "end", verdict(battle))
+    if battle.phase <= Phase.BATTLE_TEST:
+        return Stage("Battle Test", "Roll the Battle Test", "battle_test", "The leaders compare their totals.")
+    if battle.phase == Phase.CONSTITUTION:
+        return Stage("Casualties", "Roll Constitution", "casualties")
+    losses = " and ".join(f"{side.name} {rules.round_losses(side):,}" for side in battle.sides)
+    return Stage("Morale", "Take losses, check morale", "morale", f"Losses this round: {losses}.")
+
+
+def verdict(battle: Cinematic) -> str:
+    return "The battle is a draw." if battle.outcome == DRAW else f"Victory for {battle.sides[battle.outcome].name}."
+
+
+# What each roll needs
+
+
+@wording.roll("hero's roll", "heroes")
+def hero(battle: Cinematic, hero: Hero, roll: Roll) -> str:
+    return needs(roll, rules.TARGET)
+
+
+@wording.roll("Battle Test", "battle_test")
+def battle_test(battle: Cinematic, side: Side, roll: Roll) -> str:
+    if side.side == 1:
+        return f"to beat {battle.sides[0].total}, {needs(roll, battle.sides[0].total + 1)}"
+    enemy = foreseen(battle, wording, lambda: rules.command(battle, battle.sides[1]))
+    if not enemy.dice.number:
+        return f"to beat {enemy.total}, {needs(roll, enemy.total + 1)}"
+    chance = percent(beats(roll.dice, enemy.dice, enemy.bonus - roll.bonus + 1))
+    return f"d10 {signed(roll.bonus)} against d10 {signed(enemy.bonus)}, to win the round: {chance}"
+
+
+@wording.roll("Constitution", "casualties")
+def constitution(battle: Cinematic, troop: Troop, roll: Roll) -> str:
+    return needs(roll, rules.TARGET)
+
+
+@wording.roll("morale", "morale")
+def morale(battle: Cinematic, side: Side, roll: Roll) -> str:
+    return needs(roll, rules.TARGET)
+
+
+# The options
+
+
+@wording.choice("where to fight", "heroes", quiet=True)
+def stance(battle: Cinematic, hero: Hero) -> list[Option]:
+    return [
+        Option(Stance.MELEE, "Melee", f"In the Thick of It, at {signed(hero.melee)}"),
+        Option(Stance.RANGED, "Shoot", f"Sniper, at {signed(hero.ranged)}"),
+        Option(Stance.OUT, "Out", "Stay out of the fighting"),
+    ]
+
+
+@wording.choice("Heroic Feat", "hero_drama", quiet=True)
+def hero_feat(battle: Cinematic, hero: Hero) -> list[Option]:
+    return [Option(False, "No feat"), Option(True, "Heroic Feat", "A Drama Point for +10 on this round's roll")]
+
+
+@wording.choice("Heroic Feat", "heroic_feat", quiet=True)
+def heroic_feat(battle: Cinematic, side: Side) -> list[Option]:
+    return [Option(False, "No feat"), Option(True, "Heroic Feat", "A Drama Point for +10. The player tells how")]
+
+
+@wording.choice("when to use it", "modifiers", quiet=True)
+def one_use(battle: Cinematic, modifier: Modifier) -> list[Option]:
+    return [
+        Option(Use.NOW, "Now", "Spend it on this Battle Test"),
+        Option(Use.NEXT_ROUND, "Next", "Plan it for the next round"),
+        Option(Use.WAIT, "Wait", "Leave it for its planned round, or hold it back if that is now"),
+    ]
+
+
+@wording.choice("I Think I'm Okay", "recovery", quiet=True)
+def recovery(battle: Cinematic, side: Side) -> list[Option]:
+    return [
+        Option(NO_RECOVERY, "Keep the point"),
+        Option(HALF_THE_LOSSES, "Half the losses", f"saves {rules.round_losses(side) // 2:,}"),
+        *(Option(at, troop.name, f"saves {troop.losses:,}") for at, troop in enumerate(side.troops) if troop.losses),
+    ]
+
+
+@wording.choice("morale has failed. Retreat, or fight on?", "fighting_on")
+def broken(battle: Cinematic, side: Side) -> list[Option]:
+    return [
+        Option(Broken.RETREAT, "Retreat", "The other side wins"),
+        Option(Broken.FIGHT_ON, "Fight on", "Each failed roll costs 20% from now on"),
+    ]
+
+
+# The log. The players hear all of their own side, and of the enemy only what they would see.
+
+
+def _told(side: int, text: str, of_the_enemy: str = "") -> Said:
+    return Said(text, of_the_enemy if side else text)
+
+
+@wording.note("heroes")
+def hero_fought(battle: Cinematic, hero: Hero, levels: int, hits: int, weapon: Weapon) -> Said:
+    deed = f"{hero.name} {'fights in melee' if hero.stance == Stance.MELEE else 'shoots'}"
+    text = f"{deed}: {counted(levels, 'Success Level') if levels else 'a failure'}, {signed(hero.bonus)}."
+    seen, each = text, rules.counterattack(weapon, hero.armor)
+    if hits and weapon.damage:
+        struck, left = f" {counted(hits, 'counterattack')}", f", leaving {hero.life_points} Life Points."
+        working = f"({weapon.damage} − {hero.armor} armour) × {weapon.multiplier}"
+        text += f"{struck} of {each} ({weapon.name}: {working}){left}"
+        seen += f"{struck} of {each}{left}"
+    down = f" {hero.name} is down." if hero.down else ""
+    return Said(text + down, (f"{deed}." if hero.side else seen) + down)
+
+
+@wording.note("heroic_feat")
+def feat_declared(battle: Cinematic, side: Side) -> Said:
+    return _told(side.side, f"{side.leader} spends a Drama Point on a Heroic Feat. What turns the tide?")
+
+
+@wording.note("battle_test")
+def commanded(battle: Cinematic, side: Side) -> Said:
+    return _told(side.side, f"{side.name}: Battle Test {side.total}.")
+
+
+@wording.note("battle_test")
+def round_decided(battle: Cinematic, _: Cinematic) -> Said:
+    if battle.loser == NOBODY:
+        return Said(f"The round is tied at {battle.sides[0].total}.", "The round is tied.")
+    winner, loser = battle.sides[1 - battle.loser], battle.sides[battle.loser]
+    return Said(
+        f"The round goes to {winner.name}, {winner.total} to {loser.total}.", f"The round goes to {winner.name}."
+    )
+
+
+@wording.note("casualties")
+def endured(battle: Cinematic, troop: Troop, failed: bool) -> Said:
+    if not failed:
+        return _told(troop.side, f"{troop.name}: no losses.", f"{troop.name}: no losses.")
+    fighting_on = battle.sides[troop.side].fighting_on
+    why = f"{20 if fighting_on else 10}% of {troop.starting:,}"
+    if troop.losses > rules.loss(troop, fighting_on, False):
+        why += ", but at least 1"
+    elif troop.losses < rules.loss(troop, fighting_on, False):
+        why += ", but no more are left"
+    return _told(troop.side, f"{troop.name}: {troop.losses:,} lost ({why}).", f"{troop.name}: losses.")
+
+
+@wording.note("recovery")
+def recovered(battle: Cinematic, side: Side, use: int, saved: int) -> Said:
+    whom = "half the losses" if use == HALF_THE_LOSSES else side.troops[use].name
+    return _told(side.side, f"{side.leader} spends a Drama Point on I Think I'm Okay ({whom}): {saved:,} fight on.")
+
+
+@wording.note("casualties")
+def losses_taken(battle: Cinematic, side: Side) -> Said:
+    (left, starting), lost = rules.headcount(side), rules.round_losses(side)
+    return _told(side.side, f"{side.name}: {lost:,} lost, {left - lost:,} of {starting:,} left.")
+
+
+@wording.note("morale")
+def steady(battle: Cinematic, side: Side, doubling: int) -> Said:
+    willpower = f"Willpower {side.willpower}" + (f", doubled to {2 * side.willpower}," if doubling else "")
+    return _told(side.side, f"{side.name}: morale holds; {willpower} cannot fail.", f"{side.name}: morale holds.")
+
+
+@wording.note("morale")
+def morale_checked(battle: Cinematic, side: Side, held: bool) -> Said:
+    return openly(f"{side.name}: morale {'holds' if held else 'fails'}.")
+
+
+@wording.note("fighting_on")
+def broke(battle: Cinematic, side: Side) -> Said:
+    if side.fighting_on:
+        return openly(f"{side.name}: fighting on. From now on a failed roll costs 20%.")
+    return openly(f"{side.name}: in retreat. Victory for {battle.sides[1 - side.side].name}.")
+
+
+@wording.note("end")
+def wiped_out(battle: Cinematic, _: Cinematic) -> Said:
+    fallen = "Neither side has" if battle.outcome == DRAW else f"{battle.sides[1 - battle.outcome].name} has no"
+    return openly(f"{fallen} troops left. {verdict(battle)}")
