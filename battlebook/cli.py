@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -48,7 +48,13 @@ def lab(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="
     }
     theirs = " ".join(context.obj).replace("-", "_").replace("notebook_dir", "root_dir")
     ours = [f"--{name}={value}" for name, value in settings.items() if name.split(".")[1] not in theirs]
-    LabApp.launch_instance([*ours, *context.obj])  # type: ignore[no-untyped-call]
+    LabApp.launch_instance([*ours, *context.obj], tornado_settings={"page_config_hook": without_news})  # type: ignore[no-untyped-call]
+
+
+def without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
+    # Its pop-up would cover a corner of the table screen.
+    news = "@jupyterlab/apputils-extension:announcements"
+    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), news]}
 
 
 @app.command()

@@ -1,5 +1,6 @@
 import os
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 # Errors in widget callbacks are raised, where a GM would see a banner.
@@ -9,3 +10,22 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def _lab(tmp_path_factory):
+    from tests.lab import CHROMIUM, running_lab
+
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("BATTLEBOOK_NEEDS_BROWSER") else pytest.skip)("no Chromium on PATH")
+    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab(_lab):
+    """JupyterLab on a fresh copy of the kit. The test fails if the page reaches for the network."""
+    _lab.blocked.clear()
+    yield _lab
+    _lab.reset()
+    assert _lab.blocked == []

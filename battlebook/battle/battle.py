@@ -53,15 +53,19 @@ class Battle(Record):
 
     def play(self, rounds: int | None = None, dice: Faces = ()) -> "Battle":
         """Plays that many rounds, or to the end, with the suggested choices. Given dice are used first."""
-        pace = Pace(read_faces(dice), choices=math.inf)
-        with self._acting("Play to the end" if rounds is None else "Play on") as run:
-            last = self.last_round if rounds is None else self.state.rounds_played + rounds
-            while not run.state.over and run.state.round <= last:
-                run.step(pace)
+        self.play_through(self.last_round if rounds is None else self.state.rounds_played + rounds, dice)
         return self
 
-    def finish_round(self, dice: Faces = ()) -> None:
-        self.play(self.round - self.state.rounds_played, dice)
+    def play_through(self, last_round: int, dice: Faces = ()) -> list[int]:
+        """Plays to the end of that round, with the suggested choices. Returns unused dice."""
+        pace = Pace(read_faces(dice), choices=math.inf)
+        with self._acting("Play on") as run:
+            while not run.state.over and run.state.round <= last_round:
+                run.step(pace)
+        return list(pace.faces)
+
+    def finish_round(self, dice: Faces = ()) -> list[int]:
+        return self.play_through(self.round, dice)
 
     def choose(self, who: str, option: str | int, what: str | None = None) -> None:
         """Settles an open choice of `who`, by an option's label or value. `what` tells two choices apart."""
@@ -204,6 +208,10 @@ class Battle(Record):
     def path(self) -> Path | None:
         return self._save.path if self._save else None
 
+    @property
+    def caption(self) -> Caption:
+        return Caption(self.system.name, self.scenario.title, self.round, self.outcome)
+
     def save(self, path: str | PathLike[str], now: bool = True) -> None:
         """Saves to a new file after every action, and at once unless `now` is false."""
         with self.lock:
@@ -246,9 +254,8 @@ class Battle(Record):
     def _changed(self) -> None:
         self._state = None
         if self._save:
-            caption = Caption(self.system.name, self.scenario.title, self.round, self.outcome)
             try:
-                self._save.write(self.scenario, self.seed, self.timeline, caption)
+                self._save.write(self.scenario, self.seed, self.timeline, self.caption)
                 self.unsaved = ""
             except (Overtaken, OSError, sqlite3.Error) as error:
                 if isinstance(error, Overtaken) and not self.unsaved:

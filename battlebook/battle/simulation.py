@@ -3,6 +3,7 @@
 import math
 import os
 import secrets
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from battlebook.battle.record import Record
+from battlebook.engine.cache import compile_apart
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.luck import salt
 from battlebook.engine.markup import render
@@ -26,6 +28,7 @@ T = TypeVar("T")
 Z95 = 1.959964
 MAX_BATTLES = 1_000_000_000
 OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
+_warm: set[str] = set()
 
 
 class Position:
@@ -72,6 +75,16 @@ class Position:
         undecided = out[OUTCOME] < 0
         out[OUTCOME, undecided], out[ROUNDS, undecided] = len(self.outcomes) - 1, self.last_round
         return out
+
+
+def warm_up(system: System[Any]) -> None:
+    """Makes the compiled rules ready, without the long pause that compiling in this process would cause."""
+    if system.name not in _warm:
+        compile_apart(system)
+        from battlebook.engine.compiled import kernel
+
+        kernel(system.name)
+        _warm.add(system.name)
 
 
 def in_batches(
@@ -135,6 +148,15 @@ class Tally:
         self.position, self.seed, self.battles = position, seed, 0
         self._wins: Any = 0
         self._sums: Any = 0
+
+    def fight_for(self, seconds: float, most: int) -> Odds:
+        """Fights for about that long, but not past `most` battles in all."""
+        began, before = time.monotonic(), self.battles
+        odds = self.fight(min(max(16, self.position.batch // 2), most - self.battles))
+        while self.battles < most and (spent := time.monotonic() - began) < 0.7 * seconds:
+            rate = (self.battles - before) / max(spent, 1e-4)
+            odds = self.fight(min(max(16, int(rate * (seconds - spent))), most - self.battles))
+        return odds
 
     def fight(self, battles: int, threads: int | None = None) -> Odds:
         import numpy as np

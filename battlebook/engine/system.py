@@ -44,7 +44,7 @@ class Measure(NamedTuple):
     chance: bool = False  # It is 0 or 1, so its mean is a chance.
 
 
-@dataclass
+@dataclass(eq=False)
 class System(Generic[S]):
     name: str
     scenario: "type[Scenario]"

@@ -20,16 +20,19 @@ MAX_PROBLEMS = 5
 def load(path: str | PathLike[str]) -> Scenario:
     """Reads a scenario file. Anything wrong with it is reported by file and line."""
     path = Path(path)
-    return loads(decode(read_bytes(path), path.name), path.name)
+    return loads(decode(read_bytes(path), path.name), path.name, path.parent)
 
 
-def loads(text: str, name: str = "The scenario") -> Scenario:
+def loads(text: str, name: str = "The scenario", folder: Path = Path()) -> Scenario:
     tree = yaml_tree.parse(text, name)
-    return validate(tree.plain(), lambda place: f"{name}, line {tree.line_of(place)}")
+    return validate(tree.plain(), lambda place: f"{name}, line {tree.line_of(place)}", folder)
 
 
-def validate(data: Any, where: Callable[[Place], str]) -> Scenario:
-    """Checks plain data against its system's model. `where` puts a place in the data into words."""
+def validate(data: Any, where: Callable[[Place], str], folder: Path = Path()) -> Scenario:
+    """Checks plain data against its system's model. `where` puts a place in the data into words.
+
+    Files that the scenario names, such as a map's image, are looked for in `folder`.
+    """
     if not isinstance(data, dict):
         raise BattlebookError(
             f"{where(())}: a scenario is a set of keys, starting with one such as 'system: cinematic'."
@@ -39,7 +42,7 @@ def validate(data: Any, where: Callable[[Place], str]) -> Scenario:
         cause = f"there is no system called '{str(named)[:60]}'" if named else "'system' is missing"
         raise BattlebookError(f"{where(('system',))}: {cause}. {did_you_mean(str(named), system_names())}")
     try:
-        return system_named(keyword(named)).scenario.model_validate(data)
+        return system_named(keyword(named)).scenario.model_validate(data, context={"folder": folder})
     except ValidationError as error:
         problems = [explain(each) for each in error.errors()[:MAX_PROBLEMS]]
         lines = [f"{where(place)}: {cause}{'' if cause[-1] in '.?' else '.'}" for place, cause in problems]

@@ -1,0 +1,1 @@
+"""Altair charts. A system's module lists its own in `PLOTS`."""

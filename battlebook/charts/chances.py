@@ -1,0 +1,40 @@
+"""The chance of each outcome after each round."""
+
+import altair as alt
+
+from battlebook.battle import Odds
+from battlebook.battle.record import Record
+from battlebook.charts.style import ROWS, outcome_colours
+from battlebook.engine.system import Row
+
+ROUNDS = 30  # A longer battle is thinned to about this many.
+
+
+def draw(battle: Record) -> alt.Chart:
+    colours, word = outcome_colours(battle), battle.system.round_word
+    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
+    legend = alt.Legend(values=[name for name in colours if name != "undecided"], columns=3, labelLimit=70)
+    chart: alt.Chart = (
+        alt.Chart(ROWS, title=f"Chances after each {word}")
+        .mark_bar()
+        .encode(
+            x=alt.X("round:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=4)),
+            y=alt.Y(
+                "chance:Q", title=None, axis=alt.Axis(format="%", values=[0, 0.5, 1]), scale=alt.Scale(domain=[0, 1])
+            ),
+            color=alt.Color("outcome:N", title=None, scale=scale, legend=legend),
+            order="place:Q",
+            tooltip=[alt.Tooltip("round:O", title=word), "outcome:N", alt.Tooltip("shown:N", title="chance")],
+        )
+    )
+    return chart
+
+
+def rows(battle: Record, odds_by_round: dict[int, Odds]) -> list[Row]:
+    places = {name: at for at, name in enumerate(outcome_colours(battle))}
+    return [
+        {"round": round_, "outcome": name, "chance": round(chance, 4), "shown": odds.shown(chance)}
+        | {"place": places.get(name, len(places))}
+        for round_, odds in sorted(odds_by_round.items())
+        for name, chance in odds.outcomes.items()
+    ]

@@ -1,0 +1,85 @@
+"""What all charts share. Users' text goes in the data, never in a field name or an expression."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import altair as alt
+
+from battlebook.battle.record import Record
+from battlebook.engine.system import Row
+
+# Blue and orange, which colour-blind readers can tell apart, on a light or a dark page.
+SIDES = ["#2b7bc4", "#d9730d"]
+SHADES = [
+    ["#2b7bc4", "#8cc0ee", "#17497a", "#57c4d6", "#7d8ae0", "#c3dcf3"],
+    ["#d9730d", "#f3bd7c", "#8f4608", "#e3c229", "#e0735c", "#f5dcc0"],
+]
+GREY = "#8a8f98"
+INK = "#333333"  # Shown in the theme's text colour.
+# A live chart is drawn on this, and its rows are swapped in.
+ROWS = alt.NamedData("rows")
+CONFIG = {
+    "background": "transparent",
+    "font": "system-ui, sans-serif",
+    "padding": 4,
+    "view": {"stroke": None},
+    "title": {
+        "anchor": "start",
+        "fontSize": 12,
+        "fontWeight": 600,
+        "offset": 4,
+        "subtitleFontSize": 11,
+        "frame": "bounds",
+    },
+    "axis": {"labelFontSize": 10, "titleFontSize": 10, "titleFontWeight": 400, "domainColor": GREY, "tickSize": 3},
+    "legend": {
+        "orient": "bottom",
+        "labelFontSize": 10,
+        "symbolSize": 50,
+        "offset": 4,
+        "columnPadding": 6,
+        "rowPadding": 0,
+    },
+    "text": {"color": INK, "fontSize": 10},
+    "rule": {"color": INK},
+}
+
+
+class Plot(NamedTuple):
+    """A chart of a battle: drawn once on `ROWS`, and refilled after every action."""
+
+    draw: Callable[[Record], Any]
+    rows: Callable[[Record], list[Row]]
+
+    def chart(self, battle: Record) -> Any:
+        """A complete Altair chart, with its data."""
+        return self.draw(battle).properties(datasets={"rows": self.rows(battle)})
+
+
+def to_spec(chart: alt.TopLevelMixin) -> dict[str, Any]:
+    with alt.data_transformers.enable("default", max_rows=None):
+        spec = chart.to_dict(validate=False)
+    return spec | {"config": CONFIG | spec.get("config", {}) | {"view": CONFIG["view"]}}
+
+
+def by_round(word: str) -> alt.X:
+    """Whole rounds, from the start."""
+    axis = alt.Axis(tickMinStep=1, format="d", grid=False, titlePadding=0)
+    return alt.X("round:Q", title=word, axis=axis, scale=alt.Scale(domainMin=0, nice=False))
+
+
+def by_side(battle: Record) -> alt.Color:
+    """The colour of the side named in a row's `side`."""
+    names = [side.name for side in battle.state.sides]
+    return alt.Color("side:N", title=None, scale=alt.Scale(domain=names, range=SIDES))
+
+
+def outcome_colours(battle: Record) -> dict[str, str]:
+    """In the order of a stacked bar: the players' best outcome first, in their colour."""
+    names = battle.system.outcomes(battle.state)
+    if hasattr(battle.state, "sides"):
+        return {names[0]: SIDES[0], names[2]: GREY, "undecided": "#c5c8cd", names[1]: SIDES[1]}
+    ramp = ["#17497a", SIDES[0], "#8cc0ee", "#c3dcf3", "#f5dcc0", "#f3bd7c", SIDES[1], "#8f4608"]
+    ramp = {1: SIDES[:1], 2: SIDES, 3: [SIDES[0], GREY, SIDES[1]]}.get(len(names), ramp)
+    last = max(1, len(names) - 1)
+    return {name: ramp[round(at * (len(ramp) - 1) / last)] for at, name in enumerate(reversed(names))}

@@ -1,0 +1,11 @@
+"""Widgets. Each takes a battle or a scenario and works alone; those given the same battle stay in step."""
+
+from battlebook.widgets.chart import Chart, Charts
+from battlebook.widgets.cinematic import ModifierSliders
+from battlebook.widgets.dice import DiceRoller
+from battlebook.widgets.game_table import GameTable
+from battlebook.widgets.odds import OddsBar
+from battlebook.widgets.panels import Log, Roster
+from battlebook.widgets.screen import TableScreen
+
+__all__ = ["Chart", "Charts", "DiceRoller", "GameTable", "Log", "ModifierSliders", "OddsBar", "Roster", "TableScreen"]

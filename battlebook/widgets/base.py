@@ -1,0 +1,118 @@
+"""What every widget is built from: a panel of templated HTML, and a group of widgets."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, ClassVar
+
+import anywidget
+import ipywidgets
+import traitlets
+from IPython.core.getipython import get_ipython
+
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.markup import render
+
+_made_by_cell: dict[str, tuple[str, list[Any]]] = {}
+
+
+@cache
+def static(*names: str) -> str:
+    """Scripts or style sheets from `static/`, joined."""
+    return "\n".join((Path(__file__).parent / "static" / name).read_text(encoding="utf-8") for name in names)
+
+
+def discard(widget: Any) -> None:
+    """Closes a widget and all that it holds. `close` alone leaks layouts, styles and children."""
+    if widget.comm is None:
+        return
+    parts = [getattr(widget, name, None) for name in ("layout", "style")]
+    for part in [*getattr(widget, "children", ()), *parts]:
+        if isinstance(part, ipywidgets.Widget):
+            discard(part)
+    widget.close()
+
+
+def tie_to_cell(widget: Any) -> None:
+    """When a cell is run again, the widgets of its last run are closed."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    request = kernel.get_parent() if kernel else {}
+    if cell := request.get("metadata", {}).get("cellId"):
+        run, made = _made_by_cell.get(cell, ("", []))
+        if run != request["header"]["msg_id"]:
+            while made:
+                discard(made.pop())
+        _made_by_cell[cell] = request["header"]["msg_id"], [*made, widget]
+
+
+class Panel(anywidget.AnyWidget):
+    """Shows `template`, rendered with `view()`.
+
+    Using an element with `data-do="name"` calls `do_name`, with its other `data-` attributes as text arguments.
+    A control adds `value` (and a slider in motion `moving=True`); a form adds `values`.
+    """
+
+    _esm = static("panel.js")
+    _css = static("panel.css")
+    template: ClassVar[str]
+    classes: ClassVar[str] = ""
+
+    html = traitlets.Unicode().tag(sync=True)
+    error = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self) -> None:
+        super().__init__(_dom_classes=self.classes.split())
+        self.on_msg(self._received)
+        tie_to_cell(self)
+        self.redraw()
+
+    def view(self) -> dict[str, Any]:
+        return {}
+
+    def redraw(self) -> None:
+        self.html = render(self.template, panel=self, **self.view())
+
+    def act(self, name: str, /, **data: Any) -> bool:
+        """Does what the browser asked. False if it was refused; `error` then says why."""
+        with self.guard():
+            getattr(self, f"do_{name}")(**data)
+            self.redraw()
+        return not self.error
+
+    @contextmanager
+    def guard(self) -> Iterator[None]:
+        """Turns an error into a banner: in a callback, nobody would see it otherwise."""
+        self.error = ""
+        try:
+            yield
+        except BattlebookError as error:
+            self.error = str(error)
+        except Exception as error:
+            self.error = f"That did not work. {type(error).__name__}: {error}"
+            if os.environ.get("BATTLEBOOK_RAISE"):
+                raise
+            logging.getLogger("battlebook").debug("A callback failed", exc_info=True)
+
+    def _received(self, _: object, message: dict[str, Any], __: object) -> None:
+        ok = False
+        try:
+            ok = self.act(message["do"], **message["data"])
+        finally:
+            self.send({"id": message["id"], "ok": ok})
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+class Group(ipywidgets.Box):  # type: ignore[misc]
+    """A row of widgets, or a column. The classes place it."""
+
+    def __init__(self, children: Sequence[Any] = (), classes: str = "", column: bool = False) -> None:
+        super().__init__(children, _dom_classes=[*classes.split(), "widget-vbox" if column else "widget-hbox"])
+        tie_to_cell(self)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"

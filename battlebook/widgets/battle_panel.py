@@ -1,0 +1,67 @@
+"""A panel that shows a battle, follows it, and can change it."""
+
+from importlib import import_module
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.engine.edits import Change
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.state import editables
+from battlebook.widgets.base import Panel
+from battlebook.widgets.forms import filled_in
+
+
+def as_battle(source: Battle | Scenario) -> Battle:
+    return source if isinstance(source, Battle) else Battle(source)
+
+
+class BattlePanel(Panel):
+    """Templates get `battle`, `state`, the system's `rules`, and `choices` by `(actor key, what)`."""
+
+    def __init__(self, source: Battle | Scenario) -> None:
+        self.battle = as_battle(source)
+        self._slide: object = None  # The action that a moving slider is still revising.
+        super().__init__()
+        self.battle.watch(self._followed)
+
+    def view(self) -> dict[str, Any]:
+        battle = self.battle
+        return {
+            "battle": battle,
+            "state": battle.state,
+            "rules": import_module(battle.system.step.__module__),
+            "choices": {(each.who.key, each.what): each for each in battle.choices},
+            "editables": lambda actor: editables(actor.__class__),
+        }
+
+    def act(self, name: str, /, **data: Any) -> bool:
+        with self.battle.lock, self.guard():
+            shown = self.battle.state
+            getattr(self, f"do_{name}")(**data)
+            if self.battle.state is shown:
+                self.redraw()
+        return not self.error
+
+    def do_change(self, who: str, field: str, value: str | bool) -> None:
+        self.battle.do(Change(who=who, field=field, value=value))
+
+    def do_slide(self, who: str, field: str, value: str, moving: bool = False) -> None:
+        """One drag is one edit, and one undo."""
+        change = Change(who=who, field=field, value=value)
+        if self._slide is not self.battle.timeline.last:
+            self.battle.do(change)
+        elif [change] != self.battle.last_edits:
+            self.battle.revise(change)
+        self._slide = self.battle.timeline.last if moving else None
+
+    def do_pick(self, question: str, value: str) -> None:
+        self.battle.pick({question: int(value)})
+
+    def do_edit(self, kind: str, values: dict[str, Any] | None = None, **more: str) -> None:
+        """One of the system's edits, by class name, from a form or from a button's attributes."""
+        self.battle.do(filled_in(self.battle.system, kind, more | (values or {})))
+
+    def _followed(self) -> None:
+        if self.comm:
+            self.error = ""
+            self.redraw()

@@ -1,0 +1,90 @@
+"""Altair charts that work offline and update in place."""
+
+from contextlib import suppress
+from functools import cache
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+from uuid import uuid4
+
+import altair as alt
+import anywidget
+import traitlets
+
+from battlebook.battle import Battle
+from battlebook.charts.style import Plot, to_spec
+from battlebook.engine.cache import cache_folder
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import Row
+from battlebook.widgets.base import Group, static, tie_to_cell
+from battlebook.widgets.battle_panel import as_battle
+
+
+@cache
+def vega_library() -> bytes:
+    """Vega, Vega-Lite and vega-embed as one script. It takes a second to build, so it is kept."""
+    vega_lite = ".".join(alt.SCHEMA_VERSION.split(".")[:2])
+    path = cache_folder() / f"vega-{vega_lite}-{version('vl-convert-python')}.js"
+    with suppress(OSError):
+        return path.read_bytes()
+    import vl_convert
+
+    script = vl_convert.javascript_bundle(vl_version=vega_lite).encode()  # type: ignore[call-arg]
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft = path.with_name(uuid4().hex)
+        draft.write_bytes(script)
+        draft.replace(path)
+    return script
+
+
+class Chart(anywidget.AnyWidget):
+    """Shows any Altair chart without facets or concatenation. Set `rows` to refill one drawn on `ROWS`."""
+
+    _esm = static("chart.js")
+    _css = static("chart.css")
+
+    spec = traitlets.Dict().tag(sync=True)
+    rows: Any = traitlets.List().tag(sync=True)
+
+    def __init__(self, chart: alt.TopLevelMixin, rows: list[Row] | None = None) -> None:
+        super().__init__(spec=to_spec(chart), rows=rows or [])
+        self._fit(chart)
+        self.on_msg(lambda *_: self.send("library", [vega_library()]))
+        tie_to_cell(self)
+
+    def show(self, chart: alt.TopLevelMixin) -> None:
+        """Draws another chart in the same place."""
+        self.spec = to_spec(chart)
+        self._fit(chart)
+
+    def _fit(self, chart: alt.TopLevelMixin) -> None:
+        # A chart's own size, if it has one, is taken as the size of the whole picture.
+        width, height = (getattr(chart, name, None) for name in ("width", "height"))
+        self.layout.max_width = f"{width}px" if isinstance(width, int) else None
+        self.layout.height = f"{height}px" if isinstance(height, int) else None
+
+    def __repr__(self) -> str:
+        return "Chart()"
+
+
+class LiveChart(Chart):
+    """A plot that follows a battle."""
+
+    def __init__(self, battle: Battle, plot: Plot) -> None:
+        self._battle, self._plot = battle, plot
+        super().__init__(plot.draw(battle), plot.rows(battle))
+        battle.watch(self._followed)
+
+    def _followed(self) -> None:
+        if self.comm:
+            self.rows = self._plot.rows(self._battle)
+
+
+class Charts(Group):
+    """The charts of a battle's system, side by side."""
+
+    def __init__(self, source: Battle | Scenario) -> None:
+        self.battle = as_battle(source)
+        plots = import_module(f"battlebook.charts.{self.battle.system.name}").PLOTS
+        super().__init__([LiveChart(self.battle, plot) for plot in plots], "bb-charts")

@@ -1,0 +1,121 @@
+"""Live odds: a first estimate at once, sharpened in the background, and never shown once stale."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from battlebook.battle import Battle, Odds
+from battlebook.battle.simulation import Position, Tally, warm_up
+from battlebook.charts import chances
+from battlebook.charts.style import outcome_colours
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import Row
+from battlebook.widgets.base import Panel
+from battlebook.widgets.battle_panel import as_battle
+from battlebook.widgets.chart import Chart
+from battlebook.widgets.worker import Job, Worker
+
+QUICK, SHARP = 10_000, 100_000
+QUICK_SECONDS, SHARP_SECONDS = 0.03, 3.0
+
+
+class OddsBar(Panel):
+    """The chance of each outcome from where a battle stands. `chart()` and `details()` follow it."""
+
+    template = "odds_bar.html"
+    classes = "bb-odds"
+
+    def __init__(self, source: Battle | Scenario) -> None:
+        self.battle = as_battle(source)
+        self.odds: Odds | None = None
+        self.worker = Worker(self.battle.lock, self._failed)
+        self._past: dict[int, tuple[Row, Odds]] = {}  # By round: the state at its end, and the odds from there.
+        self._followers: list[Callable[[], object]] = []
+        self._chart: Chart | None = None
+        self._shape: Odds | None = None  # The last bar stays, greyed and without figures, so that nothing jumps.
+        super().__init__()
+        self.battle.watch(self._restart)
+        self._restart()
+
+    def view(self) -> dict[str, Any]:
+        return {"odds": self.odds, "shape": self._shape, "colours": outcome_colours(self.battle)}
+
+    def chart(self) -> Chart:
+        """The chance of each outcome after each round."""
+        self._chart = self._chart or Chart(chances.draw(self.battle), self._rows())
+        return self._chart
+
+    def details(self) -> Panel:
+        """Margins, expected losses and the assumed tactics."""
+        panel = OddsDetails(self)
+        self._followers.append(panel.redraw)
+        return panel
+
+    def redraw(self) -> None:
+        super().redraw()
+        for follower in self._followers:
+            follower()
+
+    def close(self) -> None:
+        self.worker.start(None)
+        super().close()
+
+    def _restart(self) -> None:
+        if self.comm:
+            self.odds = None
+            self.redraw()
+            self.worker.start(self._job())
+
+    def _job(self) -> Job:
+        battle = self.battle
+        warm_up(battle.system)
+        # Not the battle's own seed, so the odds know nothing of the dice to come.
+        seed = battle.seed + 1
+        tally = Tally(Position.of(battle), seed)
+        yield partial(self._show, tally.fight_for(QUICK_SECONDS, QUICK))
+        self.worker.rest(0.2)
+        yield lambda: None
+        for round_, snapshot in self._ends().items():
+            if self._past.get(round_, [None])[0] is not snapshot:
+                position = Position(battle.system, battle.system.restore(snapshot), battle.last_round)
+                odds = Tally(position, seed).fight_for(5 * QUICK_SECONDS, QUICK)
+                yield partial(self._past.__setitem__, round_, (snapshot, odds))
+        deadline = time.monotonic() + SHARP_SECONDS
+        while tally.battles < SHARP and time.monotonic() < deadline:
+            for _ in range(10):
+                odds = tally.fight_for(QUICK_SECONDS, SHARP)
+                yield lambda: None
+            yield partial(self._show, odds)
+
+    def _ends(self) -> dict[int, Row]:
+        with self.battle.lock:
+            *past, _ = self.battle.rounds(chances.ROUNDS).items()
+            return {round_: self.battle.timeline.snapshot(steps) for round_, steps in past}
+
+    def _rows(self) -> list[Row]:
+        ends = self._ends()
+        known = {round_: odds for round_, (snapshot, odds) in self._past.items() if ends.get(round_) is snapshot}
+        return chances.rows(self.battle, known | ({max(self.battle.rounds(1)): self.odds} if self.odds else {}))
+
+    def _show(self, odds: Odds) -> None:
+        self.odds = self._shape = odds
+        if not self.battle.given:
+            self._past[max(self.battle.rounds(1))] = self.battle.timeline.snapshot(), odds
+        self.redraw()
+        if self._chart:
+            self._chart.rows = self._rows()
+
+    def _failed(self, error: Exception) -> None:
+        self.error = f"The odds could not be worked out. {type(error).__name__}: {str(error)[:300]}"
+
+
+class OddsDetails(Panel):
+    template = "odds_details.html"
+
+    def __init__(self, bar: OddsBar) -> None:
+        self._bar = bar
+        super().__init__()
+
+    def view(self) -> dict[str, Any]:
+        return self._bar.view() | {"word": self._bar.battle.system.round_word}

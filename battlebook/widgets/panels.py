@@ -1,0 +1,90 @@
+"""The panels that every system's screen has."""
+
+from typing import Any, NamedTuple
+
+from battlebook.battle import Battle
+from battlebook.battle.run import edit_kinds
+from battlebook.engine.log import Line
+from battlebook.engine.markup import render
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.state import Actor, editables
+from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.forms import inputs, labels
+
+PAGE = 40
+
+
+class Roster(BattlePanel):
+    """The troops, units or characters of any system. Every underlined number can be changed."""
+
+    def redraw(self) -> None:
+        self.html = render(f"{self.battle.system.name}/roster.html", panel=self, **self.view())
+
+
+class Entry(NamedTuple):
+    key: str
+    line: Line
+    new: bool
+
+
+class Log(BattlePanel):
+    """Every line with its arithmetic, its rule on a click, and a box for the GM's narration."""
+
+    template = "log.html"
+    classes = "bb-log"
+    shown = PAGE
+    explained = ""  # The line whose rule is open.
+
+    def view(self) -> dict[str, Any]:
+        battle, entries = self.battle, list[Entry]()
+        at, newest = len(battle.steps), battle.timeline.last.keep
+        lines = battle.outlook.lines
+        while True:
+            entries[:0] = [Entry(f"{at}.{index}", line, at >= newest) for index, line in enumerate(lines)]
+            if at == 0 or len(entries) > self.shown:
+                break
+            at -= 1
+            lines = battle.steps[at].lines
+        edits = [edit for edit in battle.last_edits if edit.label != "Narrate"]
+        return super().view() | {"entries": entries[-self.shown :], "more": len(entries) > self.shown, "edits": edits}
+
+    def do_earlier(self) -> None:
+        self.shown += 5 * PAGE
+
+    def do_explain(self, line: str) -> None:
+        self.explained = "" if line == self.explained else line
+
+    def do_reason(self, values: dict[str, str]) -> None:
+        self.battle.revise(*(edit.model_copy(update=values) for edit in self.battle.last_edits))
+
+    def do_amend(self) -> None:
+        self.battle.amend()
+
+
+class Tools(BattlePanel):
+    """Forms for the GM's own actions, and for changing any number of anything."""
+
+    template = "tools.html"
+
+    def __init__(self, source: Battle | Scenario) -> None:
+        self.kind, self.who = "Change", ""
+        super().__init__(source)
+
+    def view(self) -> dict[str, Any]:
+        state, kinds = self.battle.state, edit_kinds(self.battle.system)
+        del kinds["Narrate"]
+        view = super().view() | {"kinds": kinds}
+        if self.kind != "Change":
+            return view | {"inputs": inputs(kinds[self.kind], state)}
+        actors = {actor.key: actor for actor in state.every(Actor) if editables(actor.__class__)}
+        names = {key: name for key, name in labels(state, Actor).items() if key in actors}
+        return view | {"names": names, "actor": actors.get(self.who) or next(iter(actors.values()))}
+
+    def do_open(self, what: str, value: str) -> None:
+        self.kind, self.who = (value, self.who) if what == "kind" else (self.kind, value)
+
+
+class Rules(BattlePanel):
+    """The briefing and the whole rulebook."""
+
+    template = "rules.html"

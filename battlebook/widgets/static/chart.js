@@ -1,0 +1,57 @@
+// Keeps one Vega view alive and swaps only its data. The library comes from the kernel, once a page.
+
+function library(model, tries = 30) {
+  globalThis.battlebookVega ??= new Promise((resolve, reject) => {
+    model.on("msg:custom", (_, [bytes]) => {
+      import(URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }))).then(resolve, reject);
+    });
+    model.send("library");
+    // The widget that asked may be closed, or its kernel restarted, before the answer comes.
+    setTimeout(reject, 10000);
+  });
+  return globalThis.battlebookVega.catch(() => {
+    globalThis.battlebookVega = null;
+    return tries > 1 ? library(model, tries - 1) : Promise.reject(new Error("The kernel sent no chart library"));
+  });
+}
+
+function render({ model, el }) {
+  const holder = el.appendChild(document.createElement("div"));
+  let view = null;
+  let queue = library(model);
+  el.classList.add("bb-chart");
+
+  const rows = () => model.get("rows").map((row) => ({ ...row }));
+  const fitted = () => ({ width: el.clientWidth || 300, height: el.clientHeight || 200 });
+  const then = (work) => (queue = queue.then(work).catch(console.error));
+  const embed = async () => {
+    view?.finalize();
+    const spec = { ...structuredClone(model.get("spec")), ...fitted(), autosize: { type: "fit", contains: "padding", resize: true } };
+    if (model.get("rows").length) spec.datasets = { ...spec.datasets, rows: rows() };
+    ({ view } = await globalThis.vegaEmbed(holder, spec, { actions: false, renderer: "svg" }));
+  };
+  const swap = () => {
+    // An open tooltip would outlive its mark.
+    document.getElementById("vg-tooltip-element")?.classList.remove("visible");
+    return view.data("rows", rows()).runAsync();
+  };
+  const resize = () => el.clientWidth && view.width(fitted().width).height(fitted().height).runAsync();
+  const observer = new ResizeObserver(() => then(resize));
+
+  // In full screen, only what is inside the screen shows.
+  el.addEventListener("pointermove", () => {
+    const tooltip = document.getElementById("vg-tooltip-element");
+    const home = document.fullscreenElement ?? document.body;
+    if (tooltip && tooltip.parentElement !== home) home.append(tooltip);
+  });
+  model.on("change:spec", () => then(embed));
+  model.on("change:rows", () => then(swap));
+  then(embed);
+  observer.observe(el);
+  return () => {
+    observer.disconnect();
+    view?.finalize();
+  };
+}
+
+export default { render };

@@ -1,0 +1,139 @@
+// Shows the HTML that Python renders, and tells Python what was done to anything with `data-do`.
+
+// Updates in place, so that focus, scrolling, open details and half-typed text survive.
+function morph(old, fresh) {
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
+  const before = given(old);
+  const kept = (name) => name === "open" && old.tagName === "DETAILS";
+  for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name) && !kept(name)) old.removeAttribute(name);
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value && !kept(name)) old.setAttribute(name, value);
+  }
+  morphChildren(old, fresh);
+  if (given(old) !== before && !(old.type === "range" && old.matches(":active"))) reset(old);
+}
+
+function morphChildren(old, fresh) {
+  const key = (node) => node?.dataset?.key;
+  const nodes = [...fresh.childNodes];
+  const wanted = new Set(nodes.map(key));
+  for (const node of [...old.childNodes]) if (key(node) && !wanted.has(key(node))) node.remove();
+  nodes.forEach((node, at) => {
+    const mine = old.childNodes[at];
+    if (mine?.nodeName === node.nodeName && key(mine) === key(node)) {
+      if (!mine.isEqualNode(node)) morph(mine, node);
+    } else if (mine && !key(mine) && !key(node)) mine.replaceWith(node);
+    else old.insertBefore(node, mine ?? null);
+  });
+  while (old.childNodes.length > nodes.length) old.lastChild.remove();
+}
+
+// A control's value as Python last rendered it.
+function given(control) {
+  if (control.tagName === "SELECT") return (control.querySelector("[selected]") ?? control.options[0])?.value;
+  return control.type === "checkbox" ? control.defaultChecked : control.defaultValue;
+}
+
+function reset(control) {
+  if (control.type === "checkbox") control.checked = given(control);
+  else if (given(control) !== undefined && control.type !== "file") control.value = given(control);
+}
+
+const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
+
+function renderPanel({ model, el }) {
+  const root = el.appendChild(document.createElement("div"));
+  const alert = Object.assign(document.createElement("button"), { className: "bb-error", title: "Dismiss" });
+  const waiting = new Map();
+  const screen = () => el.closest(".bb-screen") ?? el;
+  root.className = "bb-body";
+  alert.setAttribute("role", "alert");
+  alert.onclick = () => alert.remove();
+  el.classList.add("bb-panel");
+  // Otherwise a key pressed on one of our buttons is a notebook command.
+  el.dataset.lmSuppressShortcuts = "true";
+
+  const send = (name, data, then) => {
+    const id = Math.random();
+    waiting.set(id, then);
+    model.send({ id, do: name, data });
+  };
+  const tell = (node, extra, then) => {
+    const { do: name, key, ...data } = node.dataset;
+    send(name, { ...data, ...extra }, then);
+  };
+  const draw = () => {
+    const template = document.createElement("template");
+    template.innerHTML = model.get("html");
+    morphChildren(root, template.content);
+  };
+  const warn = () => {
+    alert.textContent = model.get("error");
+    if (alert.textContent) screen().append(alert);
+    else alert.remove();
+  };
+  const answered = ({ id, ok }) => {
+    waiting.get(id)?.(ok);
+    if (waiting.delete(id)) warn();
+  };
+
+  root.addEventListener("click", ({ target }) => {
+    if (target.closest("[data-fullscreen]")) {
+      return document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen();
+    }
+    const node = target.closest("[data-do]");
+    if (node && !node.matches("input, select, textarea, form")) tell(node);
+  });
+  // A moving slider has one message in flight at most, so a slow kernel never falls behind it.
+  let sliding = null;
+  root.addEventListener("input", function slide({ target }) {
+    if (!target.matches("[type=range][data-do]") || sliding) return;
+    const sent = (sliding = { value: target.value });
+    tell(target, { value: sent.value, moving: true }, () => {
+      sliding = null;
+      if (target.value !== sent.value && !sent.released) slide({ target });
+    });
+  });
+  root.addEventListener("change", ({ target }) => {
+    if (!target.matches("[data-do]")) return;
+    if (sliding) sliding.released = true;
+    const value = valueOf(target);
+    tell(target, { value }, (ok) => ok || valueOf(target) !== value || reset(target));
+  });
+  root.addEventListener("submit", (event) => {
+    event.preventDefault();
+    const form = event.target;
+    const controls = [...form.elements].filter((control) => control.name);
+    const values = Object.fromEntries(controls.map((control) => [control.name, valueOf(control)]));
+    // Cleared at once, so that the next entry can be typed while this one is on its way.
+    if (!form.matches(".bb-keep")) controls.forEach(reset);
+    tell(form, { values }, (ok) => {
+      for (const control of ok ? [] : controls) {
+        if (valueOf(control) === given(control)) control[control.type === "checkbox" ? "checked" : "value"] = values[control.name];
+      }
+    });
+  });
+
+  model.on("change:html", draw);
+  model.on("change:error", warn);
+  model.on("msg:custom", answered);
+  draw();
+  setTimeout(() => {
+    warn();
+    screen().dataset.lmSuppressShortcuts = "true";
+    if (root.querySelector("[data-reveal]")) el.parentElement?.scrollIntoView({ block: "end" });
+  }, 400);
+  return { root, send, remove: () => alert.remove() };
+}
+
+// A subclass's own script may define `extend({ model, root, send })`.
+export default {
+  render(context) {
+    const { root, send, remove } = renderPanel(context);
+    if (typeof extend === "function") extend({ model: context.model, root, send });
+    return remove;
+  },
+};

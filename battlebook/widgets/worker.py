@@ -1,0 +1,57 @@
+"""Background work that never holds up a click."""
+
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from typing import Any
+
+# A job does slow work between yields. Each yields a function that shows what it has so far.
+Job = Iterator[Callable[[], object]]
+
+
+class Worker:
+    """Runs only the newest job. An older one stops at its next yield, and what it found is never shown."""
+
+    def __init__(self, lock: AbstractContextManager[Any], failed: Callable[[Exception], object]) -> None:
+        self._lock, self._failed = lock, failed
+        self._job: Job | None = None
+        self._thread: threading.Thread | None = None
+        self._replaced = threading.Event()
+
+    def start(self, job: Job | None) -> None:
+        """Replaces the job; None just cancels it."""
+        with self._lock:
+            self._job = job
+            self._replaced.set()
+            if job and not self._thread:
+                self._thread = threading.Thread(target=self._work, daemon=True)
+                self._thread.start()
+
+    def rest(self, seconds: float) -> None:
+        """For a job: leaves the processor to the browser, unless a newer job is waiting."""
+        self._replaced.wait(seconds)
+
+    def wait(self) -> None:
+        """Returns once there is nothing left to do."""
+        while thread := self._thread:
+            thread.join()
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                self._replaced.clear()
+                if not (job := self._job):
+                    self._thread = None
+                    return
+            try:
+                show = next(job, None)
+                with self._lock:
+                    if job is self._job and show:
+                        show()
+                    elif job is self._job:
+                        self._job = None
+            except Exception as error:
+                with self._lock:
+                    if job is self._job:
+                        self._job = None
+                        self._failed(error)

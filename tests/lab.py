@@ -1,0 +1,110 @@
+"""Drives a real JupyterLab, started by `battlebook lab`, in Chromium with the network blocked."""
+
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+PATIENCE = 90_000
+expect.set_options(timeout=PATIENCE // 3)
+
+
+class Lab:
+    def __init__(self, folder, url, token, context):
+        self.folder, self.url, self.token, self.context = folder, url, token, context
+        self.blocked, self.errors = [], []
+        context.set_default_timeout(PATIENCE // 3)
+        context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._block)
+
+    def _block(self, route):
+        self.blocked.append(route.request.url)
+        route.abort()
+
+    def open(self, notebook, run=True):
+        """A new window on `notebooks/<notebook>.ipynb`, after Run All."""
+        page = self.context.new_page()
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.goto(
+            f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/notebooks/{notebook}.ipynb?token={self.token}"
+        )
+        self._until_idle(page)
+        if run:
+            self.command(page, "notebook:run-all-cells")
+        return page
+
+    def command(self, page, name, **args):
+        page.evaluate("([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)", [name, args])
+
+    def restart(self, page):
+        """Restarts the kernel and runs all cells again."""
+        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self._until_idle(page)
+        self.command(page, "notebook:run-all-cells")
+
+    def theme(self, page, name):
+        """`Light` or `Dark`."""
+        self.command(page, "apputils:change-theme", theme=f"JupyterLab {name}")
+        page.wait_for_selector(f"body[data-jp-theme-name='JupyterLab {name}']", state="attached")
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def reset(self):
+        """Closes every window and kernel, and forgets every battle."""
+        for page in self.context.pages:
+            page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+            page.close()
+        shutil.rmtree(self.folder / "battles", ignore_errors=True)
+
+    def _until_idle(self, page):
+        idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
+        page.wait_for_function(idle, timeout=PATIENCE)
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+
+@contextmanager
+def running_lab(folder, python=sys.executable):
+    folder, token = Path(folder), secrets.token_hex(16)
+    folder.mkdir(parents=True, exist_ok=True)
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    private = {f"JUPYTER{name}_DIR": str(folder / ".jupyter") for name in ("_CONFIG", "_RUNTIME")}
+    options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--LabApp.expose_app_in_browser=True"]
+    url = f"http://127.0.0.1:{port}"
+    with (folder / ".server.log").open("w") as log:
+        server = subprocess.Popen(
+            [python, "-m", "battlebook", "lab", ".", "--", *options],
+            cwd=folder,
+            env=os.environ | private | {"JUPYTER_TOKEN": token},
+            stdout=log,
+            stderr=log,
+        )
+    try:
+        _until_up(url, server, folder / ".server.log")
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+            yield Lab(folder, url, token, browser.new_context(viewport={"width": 1366, "height": 768}))
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def _until_up(url, server, log):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(PATIENCE // 200):
+        with suppress(OSError):
+            return direct.open(f"{url}/api", timeout=5).close()
+        if server.poll() is not None:
+            break
+        time.sleep(0.2)
+    raise RuntimeError(f"JupyterLab did not start:\n{log.read_text()}")
