@@ -48,7 +48,8 @@ def lab(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="
     }
     theirs = " ".join(context.obj).replace("-", "_").replace("notebook_dir", "root_dir")
     ours = [f"--{name}={value}" for name, value in settings.items() if name.split(".")[1] not in theirs]
-    LabApp.launch_instance([*ours, *context.obj], tornado_settings={"page_config_hook": without_news})  # type: ignore[no-untyped-call]
+    hooks = {"page_config_hook": without_news}
+    LabApp.initialize_server([*ours, *context.obj], tornado_settings=hooks).start()  # type: ignore[no-untyped-call]
 
 
 def without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,9 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from typing import Any
 
+# Altair looks into NumPy if it is loaded, and fails if it finds a job halfway through importing it.
+import numpy  # noqa: F401
+
 # A job does slow work between yields. Each yields a function that shows what it has so far.
 Job = Iterator[Callable[[], object]]
 
