@@ -4,7 +4,7 @@ Every scalar stays text, so a troop called `No` or `1984` keeps its name; the mo
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import yaml
@@ -22,6 +22,7 @@ class Node:
     value: "str | list[Node] | dict[str, Node] | None"
     size: int = 1  # With aliases expanded.
     height: int = 0
+    inline: bool = False  # A list or a set of keys, in brackets on one line.
 
     def plain(self) -> Any:
         if isinstance(self.value, dict):
@@ -69,7 +70,7 @@ class _Reader:
             if not (node := self.anchors.get(event.anchor or "")):
                 raise self.refusal(line, f"nothing above is marked &{event.anchor}")
             self.count(line, node.size, depth + node.height)
-            return Node(line, node.value, node.size, node.height)
+            return replace(node, line=line)
         if isinstance(event, yaml.ScalarEvent):
             self.count(line, 1, depth)
             node = Node(line, None if not event.style and event.value in ("", "~", "null") else event.value)
@@ -82,6 +83,7 @@ class _Reader:
                 parts.append(self.node(part, depth + 1))
             value = self.mapping(parts) if isinstance(event, yaml.MappingStartEvent) else parts
             node = Node(line, value, self.values - before, 1 + max((each.height for each in parts), default=0))
+            node.inline = bool(event.flow_style) and part.start_mark.line + 1 == line
         if event.anchor:
             self.anchors[event.anchor] = node
         return node
@@ -95,7 +97,7 @@ class _Reader:
             if key.value in own:
                 raise self.refusal(key.line, f"'{key.value}' is given twice")
             if key.value != "<<":
-                own[key.value] = Node(key.line, node.value)
+                own[key.value] = Node(key.line, node.value, inline=node.inline)
                 continue
             for source in node.value if isinstance(node.value, list) else [node]:
                 if not isinstance(source.value, dict):
