@@ -1,0 +1,31 @@
+"""Massive Battle, for D&D 5e."""
+
+from battlebook.engine.scenario import winners
+from battlebook.engine.system import System
+from battlebook.systems.massive import doctrine, edits, muster, rules, scenario, state, tables, wording
+
+SYSTEM = System(
+    name="massive",
+    scenario=scenario.MassiveScenario,
+    state=state.Massive,
+    start=muster.start,
+    step=rules.step,
+    stage=wording.stage,
+    wording=wording.wording,
+    edits=(
+        edits.ZoomIn,
+        edits.AddCircumstance,
+        edits.NewCommander,
+        edits.Reinforce,
+        edits.AddTerrain,
+        edits.Move,
+        edits.Call,
+    ),
+    settle=edits.settle,
+    amends=("attack", "rally", "morale"),
+    outcomes=lambda battle: winners(battle.sides),
+    measures=tables.measures,
+    tactics=doctrine.tactics,
+    rows=tables.rows,
+    summary=tables.summary,
+)

@@ -1,0 +1,69 @@
+"""What an attack is made with, and what it costs. Rules, doctrine and prompts all ask here."""
+
+from battlebook.engine.verbs import ADVANTAGE, D20, DISADVANTAGE, Dice, rule
+from battlebook.systems.massive.state import FOR_GOOD, Attacks, Circumstance, Massive, Order, Unit
+from battlebook.systems.massive.terrain import SLACK, inside
+
+MELEE, RANGED, BOTH = int(Attacks.MELEE), int(Attacks.RANGED), int(Attacks.BOTH)
+HIT = 3
+TELLING = 5  # A hit by this margin costs Morale, and each such margin costs another point of rating.
+
+
+@rule
+def in_range(battle: Massive, unit: Unit, feet: float) -> int:
+    """The kinds of attack that the unit can make at that distance."""
+    melee = unit.has_melee and feet <= battle.reach + SLACK
+    ranged = unit.range > 0 and feet <= unit.range + SLACK
+    return MELEE * melee + RANGED * ranged
+
+
+@rule
+def first_of(attacks: int) -> int:
+    return RANGED if attacks & RANGED else MELEE
+
+
+@rule
+def strength(unit: Unit) -> int:
+    return max(unit.melee, unit.ranged)
+
+
+@rule
+def rating(unit: Unit, kind: int) -> int:
+    return unit.melee if kind == MELEE else unit.ranged
+
+
+@rule
+def defends_with(battle: Massive, unit: Unit, kind: int) -> int:
+    return MELEE if battle.best_defence and unit.melee > unit.ranged else kind
+
+
+@rule
+def attack_dice(attacker: Unit, defender: Unit, kind: int) -> Dice:
+    favoured = attacker.order == (Order.CHARGE if kind == MELEE else Order.HOLD)
+    edge = ADVANTAGE * favoured + DISADVANTAGE * (defender.order == Order.RETREAT)
+    return Dice(2, D20.sides, edge) if edge else D20
+
+
+@rule
+def least_margin(battle: Massive) -> int:
+    return 0 if battle.ties_hit else 1
+
+
+@rule
+def counts(battle: Massive, circumstance: Circumstance, kind: int) -> bool:
+    if circumstance.retired or (circumstance.round != FOR_GOOD and circumstance.round != battle.round):
+        return False
+    return circumstance.applies.value & kind != 0
+
+
+@rule
+def advantages(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> int:
+    """How many circumstances favour the attack. Ground gives none against an enemy that shares it."""
+    total = 0
+    for circumstance in attacker.circumstances:
+        total += counts(battle, circumstance, kind)
+    for area in battle.terrain:
+        if len(area.grants) and inside(area, attacker.x, attacker.y) and not inside(area, defender.x, defender.y):
+            for circumstance in area.grants:
+                total += counts(battle, circumstance, kind)
+    return total

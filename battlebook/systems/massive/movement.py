@@ -1,0 +1,149 @@
+"""Who is near whom, and where a move ends."""
+
+from math import sqrt
+
+from battlebook.engine.verbs import rule
+from battlebook.systems.massive.state import NOBODY, Massive, Order, Status, Unit
+from battlebook.systems.massive.terrain import FAR, SLACK, Ray, distance, hinders, through_circle, towards, travel
+
+CLEAR = 100  # A retreating unit may leave once every enemy is further away than this.
+# The cosine and sine of each way to flee, measured from straight away.
+WAYS_OUT = ((1.0, 0.0), (0.8, 0.6), (0.8, -0.6), (0.0, 1.0), (0.0, -1.0))
+
+
+@rule
+def gap(unit: Unit, other: Unit) -> float:
+    return distance(unit.x, unit.y, other.x, other.y)
+
+
+@rule
+def enemies(battle: Massive, unit: Unit) -> list[Unit]:
+    return battle.sides[1 - unit.side].units
+
+
+@rule
+def nearest(units: list[Unit], x: float, y: float) -> tuple[int, float]:
+    """Which of these is on the field and nearest to a point, and how far. Ties go to the one listed first."""
+    found, feet, to_beat = NOBODY, FAR, FAR
+    for index, unit in enumerate(units):
+        if unit.status == Status.ON_THE_FIELD:
+            squared = (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y)
+            if squared < to_beat:
+                found, feet = index, sqrt(squared)
+                to_beat = (feet - SLACK) * abs(feet - SLACK)
+    return found, feet
+
+
+@rule
+def allowance(unit: Unit) -> int:
+    """How many feet of movement its order gives it."""
+    if unit.order == Order.MARCH:
+        return 2 * unit.speed
+    return unit.speed if unit.order == Order.CHARGE or unit.order == Order.RETREAT else 0
+
+
+@rule
+def is_clear(battle: Massive, unit: Unit, x: float, y: float) -> bool:
+    return nearest(enemies(battle, unit), x, y)[1] > CLEAR + SLACK
+
+
+@rule
+def _cost(battle: Massive, unit: Unit, ray: Ray, limit: float) -> float:
+    """The movement that a straight line takes, or `FAR` if it is blocked or takes more than the limit."""
+    feet, cost = travel(battle, unit, ray, ray.length, limit)
+    return cost if feet >= ray.length else FAR
+
+
+@rule
+def route(battle: Massive, unit: Unit, x: float, y: float, short: float) -> float:
+    """The least movement that brings the unit within `short` of a point, or `FAR` if nothing does.
+
+    This is A* over the corners of the terrain. It leaves the way in each waypoint's `onward`.
+    """
+    points = battle.waypoints
+    start = points[0]
+    start.x, start.y, start.cost, start.onward = unit.x, unit.y, 0.0, NOBODY
+    best, last, here = FAR, 0, 0
+    while here != NOBODY:
+        at, onward = points[here], NOBODY
+        home = towards(at.x, at.y, x, y, short)
+        total = at.cost + _cost(battle, unit, home, best - at.cost)
+        if total < best:
+            best, last = total, here
+        if best <= at.cost + home.length + SLACK:
+            break
+        at.done, promise = True, best - SLACK
+        for index in range(1, len(points)):
+            point = points[index]
+            if here == 0:
+                point.cost, point.done = FAR, not hinders(battle.terrain[point.area], unit)
+                point.left = max(0.0, distance(point.x, point.y, x, y) - short)
+            if point.done:
+                continue
+            leg, limit = towards(at.x, at.y, point.x, point.y, 0.0), min(point.cost, best - point.left) - at.cost
+            if leg.length < limit - SLACK:
+                cost = _cost(battle, unit, leg, limit)
+                if cost < FAR:
+                    point.cost, point.back = at.cost + cost, here
+            if point.cost + point.left < promise:
+                onward, promise = index, point.cost + point.left
+        here = onward
+    points[last].onward = NOBODY
+    while last:
+        points[points[last].back].onward = last
+        last = points[last].back
+    return best
+
+
+@rule
+def _before_contact(battle: Massive, unit: Unit, ray: Ray) -> float:
+    """How much of the ray lies before it meets an enemy that the unit was not already fighting."""
+    length, reach = ray.length, float(battle.reach)
+    for enemy in enemies(battle, unit):
+        if enemy.status == Status.ON_THE_FIELD:
+            enter, _ = through_circle(ray.x - enemy.x, ray.y - enemy.y, ray.east, ray.south, reach)
+            if 0 <= enter < length - SLACK and gap(unit, enemy) > reach + SLACK:
+                length = enter
+    return length
+
+
+@rule
+def advance(battle: Massive, unit: Unit, x: float, y: float, short: float) -> tuple[float, float]:
+    """Where its move towards a point ends. With no route, it goes straight."""
+    route(battle, unit, x, y, short)
+    here, budget = 0, float(allowance(unit))
+    while True:
+        at = battle.waypoints[here]
+        if at.onward == NOBODY:
+            ray = towards(at.x, at.y, x, y, short)
+        else:
+            ray = towards(at.x, at.y, battle.waypoints[at.onward].x, battle.waypoints[at.onward].y, 0.0)
+        feet, cost = travel(battle, unit, ray, _before_contact(battle, unit, ray), budget)
+        if at.onward == NOBODY or feet < ray.length:
+            return ray.x + ray.east * feet, ray.y + ray.south * feet
+        here, budget = at.onward, budget - cost
+
+
+@rule
+def flee(battle: Massive, unit: Unit) -> tuple[float, float]:
+    """Where a retreat ends: straight away from the nearest enemy, or aside if that does better."""
+    foes = enemies(battle, unit)
+    index, room = nearest(foes, unit.x, unit.y)
+    east, south = 2.0 * unit.side - 1, 0.0
+    if room > SLACK:
+        east, south = (unit.x - foes[index].x) / room, (unit.y - foes[index].y) / room
+    best_x, best_y, speed = unit.x, unit.y, float(unit.speed)
+    for cos, sin in WAYS_OUT:
+        x, y = unit.x + speed * (east * cos - south * sin), unit.y + speed * (east * sin + south * cos)
+        if battle.width:
+            x, y = min(max(x, 0.0), float(battle.width)), min(max(y, 0.0), float(battle.height))
+        ray = towards(unit.x, unit.y, x, y, 0.0)
+        feet, _ = travel(battle, unit, ray, ray.length, speed + SLACK)
+        x, y = ray.x + ray.east * feet, ray.y + ray.south * feet
+        _, gained = nearest(foes, x, y)
+        as_ordered = unit.standing == Order.RETREAT and sin == 0 and feet >= speed - SLACK
+        if as_ordered or gained > max(room, float(CLEAR)) + SLACK:
+            return x, y
+        if gained > room + SLACK:
+            best_x, best_y, room = x, y, gained
+    return best_x, best_y

@@ -1,0 +1,161 @@
+"""Turns a scenario into a battle: ratings from creatures, terrain from its kind, units onto the field."""
+
+import math
+from fractions import Fraction
+
+from battlebook.engine.state import key_of
+from battlebook.systems.massive import scenario as spec
+from battlebook.systems.massive.ratings import TABLE
+from battlebook.systems.massive.state import (
+    MODES,
+    Area,
+    Attacks,
+    Circumstance,
+    Creature,
+    Going,
+    Massive,
+    Order,
+    Side,
+    Unit,
+)
+
+TURNS_A_ROUND = 10
+USUAL_SPEED = 300
+# Each kind of terrain's going, and the movement modes that ignore it.
+KINDS: dict[str, tuple[str, list[str]]] = {
+    "open": ("normal", []),
+    "hill": ("normal", []),
+    "woods": ("double", []),
+    "marsh": ("double", ["swim"]),
+    "rubble": ("double", ["climb", "burrow"]),
+    "water": ("blocked", ["swim"]),
+    "cliff": ("blocked", ["climb"]),
+    "wall": ("blocked", ["climb", "burrow"]),
+}
+
+
+def start(scenario: spec.MassiveScenario) -> Massive:
+    house, edges = scenario.house_rules, scenario.map
+    battle = Massive(
+        name=scenario.title,
+        sides=[
+            Side(key=key_of(side.name), name=side.name, side=at, units=[]) for at, side in enumerate(scenario.sides)
+        ],
+        terrain=[new_area(area) for area in scenario.terrain],
+        width=edges.width if edges else 0,
+        height=edges.height if edges else 0,
+        rating_table=dict(scenario.rating_table),
+        reach=scenario.reach,
+        ties_hit=house.tied_attack == "hit",
+        best_defence=house.defend_ranged_with == "best",
+        rout_at_zero=house.at_zero_rating == "rout",
+        attacking_tests_morale=house.attacking_tests_morale,
+        inspire=house.rally == "inspire",
+        bloody_routs=house.rout_deaths == "1d10+20",
+        victors_take_losses=house.victors_take_losses,
+        queue=[0] * sum(len(side.units) for side in scenario.sides),
+    )
+    for side, given in zip(battle.sides, scenario.sides, strict=True):
+        count = len(given.units)
+        side.units = [new_unit(battle, side, unit, (at + 0.5) / count) for at, unit in enumerate(given.units)]
+    return battle
+
+
+def new_unit(battle: Massive, side: Side, unit: spec.Unit, down_the_line: float) -> Unit:
+    """A unit with no `at` stands that far down its side's line, from 0 to 1."""
+    key = f"{side.key}/{key_of('units', unit.name)}"
+    x, y = unit.at or ((battle.width or 1400) * (1, 6)[side.side] / 7, (battle.height or 900) * down_the_line)
+    creatures, working = [Creature(unit.name, unit.size or 0, "")], list[str]()
+    if unit.creatures:
+        creatures = _in_order_of_death(unit)
+        unit, working = _built(unit, TABLE | battle.rating_table)
+    return Unit(
+        key=key,
+        name=unit.name,
+        side=side.side,
+        x=float(x),
+        y=float(y),
+        melee=unit.melee or 0,
+        ranged=unit.ranged or 0,
+        leader=unit.leader,
+        morale=unit.morale,
+        has_melee=unit.melee is not None,
+        range=unit.range or 0,
+        speed=USUAL_SPEED if unit.speed is None else unit.speed,
+        size=sum(creature.number for creature in creatures),
+        standing=Order[(unit.order or "none").upper()],
+        modes=sum(MODES[mode] for mode in set(unit.modes)),
+        commander=unit.commander or "",
+        creatures=creatures,
+        working=working,
+        circumstances=[new_circumstance(key, side.side, each) for each in unit.circumstances],
+        fresh_rating=max(unit.melee or 0, unit.ranged or 0),
+        fresh_morale=unit.morale,
+    )
+
+
+def _built(unit: spec.Unit, table: dict[str, str]) -> tuple[spec.Unit, list[str]]:
+    """The unit with the ratings that its creatures give it, and the working."""
+    working = []
+
+    def rating(label: str, creatures: list[spec.Creature]) -> int | None:
+        if not creatures:
+            return None
+        total = sum(each.count * Fraction(table[each.cr]) for each in creatures)
+        terms = " + ".join(f"{each.count:,} {each.name} (CR {each.cr}) × {table[each.cr]}" for each in creatures)
+        whole, part = divmod(total, 1)
+        working.append(f"{label}: {terms} = {whole:,}" + (f" and {part}, rounded down to {whole:,}" if part else ""))
+        return int(whole)
+
+    shooters = [each for each in unit.creatures if each.range]
+    slowest = min(unit.creatures, key=lambda each: each.speed)
+    shortest = min(shooters, key=lambda each: each.range or 0, default=None)
+    values = {
+        "melee": rating("Melee", [each for each in unit.creatures if each.melee]),
+        "ranged": rating("Ranged", shooters),
+        "range": shortest and shortest.range,
+        "speed": TURNS_A_ROUND * slowest.speed,
+        "modes": [mode for mode in MODES if all(mode in each.modes for each in unit.creatures)],
+    }
+    if shortest:
+        working.append(f"Range: {shortest.range:,} ft, the shortest ({shortest.name})")
+    working.append(
+        f"Speed: {TURNS_A_ROUND} × {slowest.speed} ft, the slowest ({slowest.name}) = {values['speed']:,} ft"
+    )
+    return unit.model_copy(update=values), working
+
+
+def _in_order_of_death(unit: spec.Unit) -> list[Creature]:
+    commander = (unit.commander or "").casefold()
+    creatures = [Creature(each.name, each.count, each.cr, each.name.casefold() == commander) for each in unit.creatures]
+    return by_death(creatures)
+
+
+def by_death(creatures: list[Creature]) -> list[Creature]:
+    """Lowest CR first, and the commander's kind last among equals."""
+    return sorted(creatures, key=lambda each: (Fraction(each.cr or 0), each.commander))
+
+
+def new_circumstance(owner: str, side: int, given: spec.Circumstance) -> Circumstance:
+    key = f"{owner}/{key_of('circumstances', given.name)}"
+    return Circumstance(key=key, name=given.name, side=side, applies=Attacks[given.applies.upper()])
+
+
+def new_area(area: spec.Area) -> Area:
+    key, (going, open_to) = key_of("battle", "terrain", area.name), KINDS[area.kind]
+    usual_grants = [spec.Circumstance(name="Higher ground")] if area.kind == "hill" else []
+    return Area(
+        key=key,
+        name=area.name,
+        kind=area.kind,
+        going=Going[(area.going or going).upper()],
+        open_to=sum(MODES[mode] for mode in {"fly", *(open_to if area.open_to is None else area.open_to)}),
+        grants=[new_circumstance(key, 0, each) for each in (usual_grants if area.grants is None else area.grants)],
+        x=float(area.at[0]),
+        y=float(area.at[1]),
+        half_width=area.size[0] / 2,
+        half_height=area.size[1] / 2,
+        cos=math.cos(math.radians(area.angle)),
+        sin=math.sin(math.radians(area.angle)),
+        oval=area.shape == "oval",
+    )

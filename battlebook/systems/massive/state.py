@@ -1,0 +1,190 @@
+"""A Massive Battle between two steps."""
+
+import math
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+from pydantic import Field
+
+from battlebook.engine.state import MAX_COUNT, Actor, State, editable
+from battlebook.systems.massive.scenario import MAX_MORALE
+
+NOBODY = -1
+FOR_GOOD = 0
+# Movement modes, as bits. Every unit can walk.
+MODES = {"fly": 1, "swim": 2, "climb": 4, "burrow": 8}
+CLEARANCE = 10  # How wide of an area a route passes, in feet.
+
+
+class Phase(IntEnum):
+    COMMAND = 0
+    INITIATIVE = 1
+    ACTION = 2
+    MORALE = 3
+    DEAD = 4
+
+
+class Order(IntEnum):
+    NONE = 0
+    CHARGE = 1
+    ATTACK = 2
+    HOLD = 3
+    MARCH = 4
+    RALLY = 5
+    RETREAT = 6
+
+
+class Status(IntEnum):
+    ON_THE_FIELD = 0
+    LEFT = 1
+    ROUTED = 2
+
+
+class Attacks(IntEnum):
+    """Kinds of attack, as bits."""
+
+    NEITHER = 0
+    MELEE = 1
+    RANGED = 2
+    BOTH = 3
+
+
+class Going(IntEnum):
+    NORMAL = 0
+    DOUBLE = 1
+    BLOCKED = 2
+
+
+class Creature(NamedTuple):
+    """One kind of creature in a unit. Rules never look at these."""
+
+    name: str
+    number: int
+    cr: str  # Empty in a unit that was typed as ratings.
+    commander: bool = False
+
+
+@dataclass(kw_only=True, eq=False)
+class Circumstance(Actor):
+    applies: Attacks = editable("applies to")
+    round: int = FOR_GOOD  # The one round in which it counts.
+    retired: bool = editable("retired", default=False)
+
+
+@dataclass(kw_only=True, eq=False)
+class Unit(Actor):
+    x: float = editable("feet east")
+    y: float = editable("feet south")
+    status: Status = editable("status", default=Status.ON_THE_FIELD)
+    melee: int = editable("Melee Rating", 0)
+    ranged: int = editable("Ranged Rating", 0)
+    leader: int = editable("Leader Rating")
+    morale: int = editable("Morale", -MAX_MORALE, MAX_MORALE)
+    has_melee: bool = editable("has a melee attack")
+    range: int = editable("range", 0)  # 0 if it has no ranged attack.
+    speed: int = editable("speed", 0)
+    size: int = editable("size", 1, MAX_COUNT)
+    standing: Order = editable("standing order")
+    order: Order = editable("this round's order", default=Order.NONE)  # Last round's, until the next is sealed.
+    modes: int
+    commander: str
+    creatures: list[Creature]
+    working: list[str]  # How its creatures gave its ratings.
+    circumstances: list[Circumstance]
+    fresh_rating: int  # Its better rating, and its Morale, when it took the field.
+    fresh_morale: int
+    initiative: int = 0
+    rank: int = 0  # What the queue is sorted by.
+    tied: bool = False  # With the next in the queue.
+    worn: bool = False  # It has lost rating this round.
+    checked: int = 0  # The round of its latest morale check.
+    routed: bool = False
+    dead: int = 0
+
+
+@dataclass(kw_only=True, eq=False)
+class Side(Actor):
+    units: list[Unit]
+
+
+@dataclass(kw_only=True, eq=False)
+class Area(Actor):
+    kind: str
+    going: Going = editable("going")
+    open_to: int  # The movement modes that it does not hinder.
+    grants: list[Circumstance]
+    x: float
+    y: float
+    half_width: float
+    half_height: float
+    cos: float
+    sin: float
+    oval: bool
+
+    def corners(self) -> list[tuple[float, float]]:
+        """Where a route may turn to get round it."""
+        wide, high, cut = self.half_width + CLEARANCE, self.half_height + CLEARANCE, math.sqrt(2) - 1
+        quarter = [(wide, high * cut), (wide * cut, high)] if self.oval else [(wide, high)]
+        offsets = [(u * east, v * south) for u, v in quarter for east in (1, -1) for south in (1, -1)]
+        return [(self.x + u * self.cos - v * self.sin, self.y + u * self.sin + v * self.cos) for u, v in offsets]
+
+
+@dataclass(eq=False)
+class Waypoint:
+    """A corner of an area, with scratch space for finding a route."""
+
+    x: float
+    y: float
+    area: int
+    cost: float = 0.0
+    left: float = 0.0
+    done: bool = False
+    back: int = NOBODY
+    onward: int = NOBODY
+
+
+@dataclass(kw_only=True, eq=False)
+class Massive(State):
+    sides: list[Side]
+    terrain: list[Area]
+    width: int  # 0 if the field has no edges.
+    height: int
+    rating_table: dict[str, str]
+    reach: int = editable("reach", 1)
+    ties_hit: bool = editable("house rule: a tied attack hits")
+    best_defence: bool = editable("house rule: defend against shots with the better rating")
+    rout_at_zero: bool = editable("house rule: rout at rating 0")
+    attacking_tests_morale: bool = editable("house rule: attacking calls for a morale check")
+    inspire: bool = editable("house rule: Rally is rolled as Inspire")
+    bloody_routs: bool = editable("house rule: a rout kills 1d10+20 percent")
+    victors_take_losses: bool = editable("house rule: units that hold the field take losses")
+    phase: Phase = Phase.COMMAND
+    # Seats (see `unit_at`) in initiative order; the first `queued` of them count.
+    queue: list[int]
+    queued: int = 0
+    turn: int = 0  # The side that gives orders, the place in the queue, or the seat that checks morale.
+    # The action under way.
+    begun: bool = False
+    moved: bool = False  # By hand.
+    from_x: float = 0.0
+    from_y: float = 0.0
+    target: int = NOBODY
+    attacks: int = 0  # Still to be made, as bits.
+    winner: int = NOBODY
+    # Worked out from the terrain, so never saved. The first is wherever a route starts.
+    waypoints: Annotated[list[Waypoint], Field(exclude=True)] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.survey()
+
+    def survey(self) -> None:
+        corners = [Waypoint(x, y, index) for index, area in enumerate(self.terrain) for x, y in area.corners()]
+        self.waypoints = [Waypoint(0.0, 0.0, NOBODY), *(each for each in corners if self.holds(each.x, each.y))]
+
+    def holds(self, x: float, y: float) -> bool:
+        return not self.width or (0 <= x <= self.width and 0 <= y <= self.height)
+
+    @property
+    def units(self) -> list[Unit]:
+        return [unit for side in self.sides for unit in side.units]

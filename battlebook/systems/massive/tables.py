@@ -1,0 +1,90 @@
+"""A Massive Battle as rows, totals and the figures that odds report."""
+
+from battlebook.engine.state import words
+from battlebook.engine.system import Measure, Row
+from battlebook.systems.massive.combat import strength
+from battlebook.systems.massive.state import Creature, Going, Massive, Unit
+from battlebook.systems.massive.terrain import hinders, inside
+
+FEW_UNITS = 12
+HOPELESS_GAP = 20
+
+
+def ratings(unit: Unit) -> Row:
+    """A rating is None if the unit has no such attack."""
+    return {"melee": unit.melee if unit.has_melee else None, "ranged": unit.ranged if unit.range else None}
+
+
+def _row(unit: Unit) -> Row:
+    return ratings(unit) | {
+        "leader": unit.leader,
+        "morale": unit.morale,
+        "status": words(unit.status),
+        "size": unit.size,
+        "dead": unit.dead,
+        "survivors": unit.size - unit.dead,
+    }
+
+
+def rows(battle: Massive) -> list[Row]:
+    return [{"side": side.name, "name": unit.name} | _row(unit) for side in battle.sides for unit in side.units]
+
+
+def fallen(creatures: list[Creature], dead: int) -> list[tuple[Creature, int]]:
+    """How many of each kind of creature are among that many dead."""
+    shares = []
+    for creature in creatures:
+        shares.append((creature, min(dead, creature.number)))
+        dead -= shares[-1][1]
+    return shares
+
+
+def creature_rows(battle: Massive) -> list[Row]:
+    """A row for each kind of creature in each unit, in the order in which they die."""
+    return [
+        {"side": side.name, "unit": unit.name, "name": creature.name, "cr": creature.cr}
+        | {"count": creature.number, "dead": dead, "survivors": creature.number - dead}
+        for side in battle.sides
+        for unit in side.units
+        for creature, dead in fallen(unit.creatures, unit.dead)
+    ]
+
+
+def summary(battle: Massive) -> Row:
+    def entry(unit: Unit) -> Row:
+        dead = {creature.name: number for creature, number in fallen(unit.creatures, unit.dead) if number}
+        return _row(unit) | {"at": [round(unit.x, 2), round(unit.y, 2)], "dead_by_creature": dead}
+
+    return {"forces": {side.name: {unit.name: entry(unit) for unit in side.units} for side in battle.sides}}
+
+
+def measures(battle: Massive) -> list[Measure]:
+    dead = [Measure(f"{side.name}: dead", [(unit, "dead") for unit in side.units]) for side in battle.sides]
+    return dead + [
+        Measure(f"{unit.name} ({battle.sides[unit.side].name}) routs", [(unit, "routed")], chance=True)
+        for unit in (battle.units if len(battle.units) <= FEW_UNITS else [])
+    ]
+
+
+def warnings(battle: Massive) -> list[str]:
+    found = []
+    for side in battle.sides:
+        best, worst = max(side.units, key=strength), min(battle.sides[1 - side.side].units, key=strength)
+        if strength(best) - strength(worst) >= HOPELESS_GAP:
+            found.append(
+                f"{best.name} (rating {strength(best):,}) outclasses {worst.name} ({strength(worst):,}) by "
+                f"{HOPELESS_GAP} or more, so the dice will hardly matter between them. Try splitting the larger unit."
+            )
+    for unit in battle.units:
+        if 0 < unit.range < battle.reach:
+            found.append(
+                f"{unit.name} has a range of {unit.range} ft, but a move stops {battle.reach} ft from an enemy."
+            )
+        if not unit.has_melee and not unit.range:
+            found.append(f"{unit.name} has neither a melee nor a ranged attack.")
+        found += [
+            f"{unit.name} starts inside {area.name}, which blocks it. It can wade out at half speed."
+            for area in battle.terrain
+            if area.going == Going.BLOCKED and hinders(area, unit) and inside(area, unit.x, unit.y)
+        ]
+    return found

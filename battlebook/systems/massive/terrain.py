@@ -1,0 +1,113 @@
+"""Straight lines over the ground: what they cross, and what they cost."""
+
+from math import sqrt
+from typing import NamedTuple
+
+from battlebook.engine.verbs import rule
+from battlebook.systems.massive.state import Area, Going, Massive, Unit
+
+SLACK = 0.01  # Distances are compared with this many feet to spare.
+FAR = 1e18
+
+
+class Ray(NamedTuple):
+    x: float
+    y: float
+    east: float  # For each foot along it.
+    south: float
+    length: float
+
+
+@rule
+def distance(x: float, y: float, to_x: float, to_y: float) -> float:
+    # Not `hypot`, which differs in the last bit when compiled.
+    return sqrt((to_x - x) * (to_x - x) + (to_y - y) * (to_y - y))
+
+
+@rule
+def towards(x: float, y: float, to_x: float, to_y: float, short: float) -> Ray:
+    """The line to a point, stopping that many feet short of it."""
+    length = distance(x, y, to_x, to_y)
+    if length <= short + SLACK:
+        return Ray(x, y, 1.0, 0.0, 0.0)
+    return Ray(x, y, (to_x - x) / length, (to_y - y) / length, length - short)
+
+
+@rule
+def hinders(area: Area, unit: Unit) -> bool:
+    return area.going != Going.NORMAL and not area.open_to & unit.modes
+
+
+@rule
+def _scaled(area: Area, east: float, south: float) -> tuple[float, float]:
+    """An offset in the area's own frame, where it runs from −1 to 1 each way."""
+    return (east * area.cos + south * area.sin) / area.half_width, (
+        south * area.cos - east * area.sin
+    ) / area.half_height
+
+
+@rule
+def inside(area: Area, x: float, y: float) -> bool:
+    u, v = _scaled(area, x - area.x, y - area.y)
+    return u * u + v * v <= 1 if area.oval else abs(u) <= 1 and abs(v) <= 1
+
+
+@rule
+def through_circle(x: float, y: float, east: float, south: float, radius: float) -> tuple[float, float]:
+    """Where a line enters and leaves a circle round the origin."""
+    pace, along = east * east + south * south, x * east + y * south
+    spread = along * along - pace * (x * x + y * y - radius * radius)
+    if spread <= 0:
+        return FAR, -FAR
+    return (-along - sqrt(spread)) / pace, (-along + sqrt(spread)) / pace
+
+
+@rule
+def _through_band(at: float, pace: float) -> tuple[float, float]:
+    if pace == 0:
+        return (-FAR, FAR) if abs(at) <= 1 else (FAR, -FAR)
+    near, far = (-1 - at) / pace, (1 - at) / pace
+    return min(near, far), max(near, far)
+
+
+@rule
+def crossing(area: Area, ray: Ray) -> tuple[float, float]:
+    """How far along the ray it enters the area and leaves it. On a miss, the first is the greater."""
+    east, south = ray.x - area.x, ray.y - area.y
+    aside = east * ray.south - south * ray.east
+    if aside * aside > area.half_width * area.half_width + area.half_height * area.half_height:
+        return FAR, -FAR
+    u, v = _scaled(area, east, south)
+    u_pace, v_pace = _scaled(area, ray.east, ray.south)
+    if area.oval:
+        return through_circle(u, v, u_pace, v_pace, 1.0)
+    u_in, u_out = _through_band(u, u_pace)
+    v_in, v_out = _through_band(v, v_pace)
+    return max(u_in, v_in), min(u_out, v_out)
+
+
+@rule
+def travel(battle: Massive, unit: Unit, ray: Ray, length: float, budget: float) -> tuple[float, float]:
+    """How many of the ray's first `length` feet the unit can cover on that much movement, and what they cost.
+
+    Overlapping areas still cost only double. A unit that starts in an area that blocks it may wade out.
+    """
+    feet = cost = 0.0
+    while feet < length:
+        until, rate = length, 1.0
+        for area in battle.terrain:
+            if hinders(area, unit):
+                enter, leave = crossing(area, ray)
+                if enter >= leave or leave <= feet or enter >= length:
+                    continue
+                if area.going == Going.BLOCKED and enter >= 0:
+                    length = max(feet, enter - SLACK)
+                    until = min(until, length)
+                elif enter <= feet:
+                    until, rate = min(until, leave), 2.0
+                else:
+                    until = min(until, enter)
+        if cost + (until - feet) * rate > budget:
+            return feet + (budget - cost) / rate, budget
+        feet, cost = until, cost + (until - feet) * rate
+    return feet, cost

@@ -1,0 +1,259 @@
+"""Massive Battle's stages, prompts, options and log lines."""
+
+from battlebook.engine.chances import at_least, beats, needs
+from battlebook.engine.log import Roll, Said, counted, openly, percent, signed
+from battlebook.engine.scenario import DRAW
+from battlebook.engine.state import words
+from battlebook.engine.system import Stage
+from battlebook.engine.verbs import D20
+from battlebook.engine.wording import Option, Wording
+from battlebook.systems.massive import combat, rules, turns
+from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
+from battlebook.systems.massive.movement import CLEAR, enemies, gap
+from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Side, Status, Unit
+from battlebook.systems.massive.tables import fallen, ratings
+from battlebook.systems.massive.terrain import distance, inside
+
+wording = Wording()
+
+ORDERS = {
+    Order.CHARGE: "Move, then make one attack. Melee has advantage",
+    Order.ATTACK: "No move. Make a ranged attack and a melee attack on one enemy",
+    Order.HOLD: "No move. Make one attack. Shooting has advantage",
+    Order.MARCH: "Move at twice the speed. No attack",
+    Order.RALLY: "No move or attack. Roll to raise Morale",
+    Order.RETREAT: f"Move away, and leave if over {CLEAR} ft from every enemy. Attacks on it have disadvantage",
+}
+
+
+def stage(battle: Massive) -> Stage:
+    if battle.over:
+        return Stage("The end", "Battle over", "end", verdict(battle))
+    match battle.phase:
+        case Phase.COMMAND:
+            name = battle.sides[battle.turn].name
+            deploy = " Drag units to deploy them." * (battle.round == 1)
+            return Stage(f"Orders: {name}", "Seal the orders", "orders", f"{name}: give each unit an order.{deploy}")
+        case Phase.INITIATIVE:
+            return Stage("Initiative", "Roll initiative", "initiative")
+        case Phase.ACTION:
+            unit = turns.acting(battle)
+            name, order = f"{unit.name} ({battle.sides[unit.side].name})", words(unit.order)
+            if not unit.order:
+                return Stage(name, "Pass", "actions", f"{unit.name}: no order this round.")
+            return Stage(name, f"{order.title()}: {unit.name}", order, f"{unit.name}: {order.title()}. {_plan(unit)}")
+        case Phase.MORALE:
+            return Stage("Morale", "Roll all morale checks", "morale")
+    return Stage("The dead", "Count the dead", "deaths", f"{verdict(battle)} Nobody is left to roll for.")
+
+
+def _plan(unit: Unit) -> str:
+    """Shown when the action has no die to roll."""
+    if unit.order in (Order.MARCH, Order.RETREAT):
+        return "Drag the unit, or take the move shown."
+    return "As things stand, it makes no attack."
+
+
+def verdict(battle: Massive) -> str:
+    return "The battle is a draw." if battle.winner == DRAW else f"Victory for {battle.sides[battle.winner].name}."
+
+
+def shown(unit: Unit) -> str:
+    """Such as `16/–`: the Melee and Ranged Ratings."""
+    return "/".join("–" if value is None else f"{value:,}" for value in ratings(unit).values())
+
+
+def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: int = 0) -> float:
+    """The exact chance to hit, or to hit by at least that margin."""
+    lead = combat.rating(attacker, kind) - combat.rating(defender, combat.defends_with(battle, defender, kind))
+    return beats(combat.attack_dice(attacker, defender, kind), D20, max(by, combat.least_margin(battle)) - lead)
+
+
+def rout_chance(battle: Massive, unit: Unit) -> float:
+    """On one morale check, as the unit stands."""
+    highest = rules.WEAKENS if battle.rout_at_zero and combat.strength(unit) <= 1 else rules.ROUTS
+    return 1 - at_least(D20, highest + 1 - unit.leader - unit.morale)
+
+
+def favours(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> list[str]:
+    """The names of the circumstances that `combat.advantages` counts."""
+    ground = [
+        area for area in battle.terrain if inside(area, attacker.x, attacker.y) > inside(area, defender.x, defender.y)
+    ]
+    offered = [*attacker.circumstances, *(each for area in ground for each in area.grants)]
+    return [each.name for each in offered if combat.counts(battle, each, kind)]
+
+
+# What each roll needs
+
+
+@wording.roll("initiative", "initiative")
+def initiative(battle: Massive, unit: Unit, roll: Roll) -> str:
+    return f"d20 {signed(roll.bonus)}; the highest acts first"
+
+
+@wording.roll("roll-off", "initiative")
+def roll_off(battle: Massive, unit: Unit, roll: Roll) -> str:
+    return f"tied on {unit.initiative}; the higher d20 acts first"
+
+
+@wording.roll("attack", "attacks")
+def attack(battle: Massive, unit: Unit, roll: Roll) -> str:
+    defender = enemies(battle, unit)[battle.target]
+    kind = combat.first_of(battle.attacks)
+    edge = {1: " with advantage", -1: " with disadvantage", 0: ""}[roll.dice.keep]
+    hit, telling = (percent(hit_chance(battle, unit, defender, kind, by)) for by in (0, TELLING))
+    how = "melee against" if kind == MELEE else "shooting at"
+    return f"{how} {defender.name}{edge}, {hit} to hit ({telling} by {TELLING} or more)"
+
+
+@wording.roll("defence", "attacks")
+def defence(battle: Massive, unit: Unit, roll: Roll) -> str:
+    offence = battle.table.rolls[-1].total
+    return f"to fend off {offence}, {needs(roll, offence + 1 - combat.least_margin(battle))}"
+
+
+@wording.roll("Rally", "rally")
+def rally(battle: Massive, unit: Unit, roll: Roll) -> str:
+    target = rules.rally_target(battle)
+    return needs(roll, min(target, D20.sides + roll.bonus) if battle.inspire else target)
+
+
+@wording.roll("morale", "morale")
+def morale(battle: Massive, unit: Unit, roll: Roll) -> str:
+    chance = rout_chance(battle, unit)
+    if chance in (0, 1):
+        return "certain to rout" if chance else "cannot rout"
+    return f"routs on {round(chance * D20.sides)} or less on the die: {percent(chance)}"
+
+
+@wording.roll("deaths", "deaths")
+def deaths(battle: Massive, unit: Unit, roll: Roll) -> str:
+    return f"d{roll.dice.sides} + {roll.bonus} percent of {unit.size:,}"
+
+
+# The options
+
+
+@wording.choice("order", "orders", quiet=True)
+def order(battle: Massive, unit: Unit) -> list[Option]:
+    return [Option(order, words(order).title(), detail) for order, detail in ORDERS.items()]
+
+
+@wording.choice("target", "actions", quiet=True)
+def target(battle: Massive, unit: Unit) -> list[Option]:
+    foes = [(index, foe) for index, foe in enumerate(enemies(battle, unit)) if foe.status == Status.ON_THE_FIELD]
+    options = [Option(index, foe.name, f"{gap(unit, foe):,.0f} ft") for index, foe in foes]
+    return [*options, Option(NOBODY, "No target", "Stay put, and make no attack")]
+
+
+@wording.choice("which attack", "attacks", quiet=True)
+def weapon(battle: Massive, unit: Unit) -> list[Option]:
+    return [Option(MELEE, "Melee", f"at {signed(unit.melee)}"), Option(RANGED, "Shoot", f"at {signed(unit.ranged)}")]
+
+
+@wording.choice("leave the battle?", "retreat", quiet=True)
+def leave(battle: Massive, unit: Unit) -> list[Option]:
+    return [Option(True, "Leave the field", "It takes no further part"), Option(False, "Stay", "It may fight again")]
+
+
+# The log. The players hear what anyone on the field would see, and their own units' rolls.
+
+
+def _told(unit: Unit, text: str, of_the_enemy: str = "") -> Said:
+    return Said(text, of_the_enemy if unit.side else text)
+
+
+def _now(unit: Unit) -> str:
+    return f"now {shown(unit)}, Morale {signed(unit.morale)}"
+
+
+def _routs(*units: Unit) -> str:
+    return "".join(f" {unit.name}: routed." for unit in units if unit.status == Status.ROUTED)
+
+
+@wording.note("orders")
+def sealed(battle: Massive, side: Side) -> Said:
+    return openly(f"{side.name}: the orders are sealed.")
+
+
+@wording.note("initiative")
+def readied(battle: Massive, unit: Unit) -> Said:
+    return _told(unit, f"{unit.name}: initiative {unit.initiative}.")
+
+
+@wording.note("initiative")
+def rolled_off(battle: Massive, unit: Unit) -> Said:
+    return Said(f"{unit.name}: {unit.rank} in the roll-off.")
+
+
+@wording.note("initiative")
+def lined_up(battle: Massive, _: Massive) -> Said:
+    names = (turns.unit_at(battle, seat).name for seat in battle.queue[: battle.queued])
+    return openly(f"Order of action: {', '.join(names)}.")
+
+
+@wording.note("actions")
+def engaged(battle: Massive, unit: Unit) -> Said:
+    text, feet = f"{unit.name}: {words(unit.order).title()}", distance(battle.from_x, battle.from_y, unit.x, unit.y)
+    moved = f", ending {feet:,.0f} ft from where it stood" if feet >= 0.5 else ""
+    if battle.target == NOBODY:
+        return openly(f"{text}{moved}.")
+    foe = enemies(battle, unit)[battle.target]
+    if battle.attacks:
+        return openly(f"{text}, against {foe.name}{moved}.")
+    away = f"{foe.name}: {gap(unit, foe):,.0f} ft away"
+    return openly(f"{text}{moved}. {away}{'' if unit.order == Order.MARCH else ', out of range'}.")
+
+
+@wording.note("attacks")
+def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin: int, lost: int) -> Said:
+    deed = f"{attacker.name} {'in melee with' if kind == MELEE else 'shooting at'} {defender.name}"
+    wear, routs = f"{attacker.name}: −1, now {shown(attacker)}.", _routs(defender, attacker)
+    if not lost:
+        return Said(
+            f"{deed}: a miss{f' by {-margin}' if margin else ' on a tie'}. {wear}{routs}", f"{deed}: a miss.{routs}"
+        )
+    parts = [f"{HIT} for the hit", *[f"{margin // TELLING} for the margin"] * (margin >= TELLING)]
+    parts += [f"1 for {name}" for name in favours(battle, attacker, defender, kind)]
+    why = f" ({', '.join(parts)})" if len(parts) > 1 else ""
+    cost = f"−{lost}{why}{' and −1 Morale' * (margin >= TELLING)}"
+    text = f"{deed}: a hit by {margin}. {defender.name}: {cost}, {_now(defender)}. {wear}{routs}"
+    return Said(text, f"{deed}: a hit.{routs}")
+
+
+@wording.note("rally")
+def rallied(battle: Massive, unit: Unit, gain: int) -> Said:
+    result = f"Morale is now {signed(unit.morale)}" if gain else "It has no effect"
+    return _told(unit, f"{unit.name}: Rally. {result}.", f"{unit.name}: Rally.")
+
+
+@wording.note("retreat")
+def retreated(battle: Massive, unit: Unit, feet: float, clear: bool) -> Said:
+    end = "stays on the field" if clear else f"an enemy is still within {CLEAR} ft"
+    return openly(f"{unit.name}: Retreat, {feet:,.0f} ft, and {'leaves the field' if unit.status else end}.")
+
+
+@wording.note("morale")
+def morale_checked(battle: Massive, unit: Unit, total: int) -> Said:
+    if total <= rules.ROUTS:
+        result = "routed"
+    elif total <= rules.WEAKENS:
+        result = f"{'some flee, −1 and −1 Morale' if total <= rules.SHAKES else 'weakened, −1'}, {_now(unit)}"
+    else:
+        result = "steady"
+    text = f"{unit.name}, morale {total}: {result}.{_routs(unit) * (total > rules.ROUTS)}"
+    return _told(unit, text, _routs(unit).strip())
+
+
+@wording.note("deaths")
+def buried(battle: Massive, unit: Unit, share: int) -> Said:
+    kinds = [f"{dead:,} {each.name}" for each, dead in fallen(unit.creatures, unit.dead) if dead and each.cr]
+    text = f"{unit.name} ({words(unit.status)}): {share}% of {unit.size:,}, so {unit.dead:,} dead"
+    return _told(unit, f"{text}{': ' * bool(kinds)}{', '.join(kinds)}.")
+
+
+@wording.note("end")
+def ended(battle: Massive, _: Massive) -> Said:
+    dead = ", ".join(f"{side.name} {sum(unit.dead for unit in side.units):,}" for side in battle.sides)
+    return Said(f"{verdict(battle)} The dead after {counted(battle.round, 'round')}: {dead}.", verdict(battle))
