@@ -14,7 +14,7 @@ from battlebook.battle.record import Record
 from battlebook.battle.run import Pace, Run, edit_of
 from battlebook.battle.saves import Caption, Overtaken, Save
 from battlebook.battle.timeline import Action, Step, Timeline
-from battlebook.engine.edits import Change, Edit, Narrate
+from battlebook.engine.edits import Change, Edit, Narrate, Reveal
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor
@@ -111,6 +111,13 @@ class Battle(Record):
 
     def narrate(self, text: str, secret: bool = False) -> None:
         self.do(Narrate(text=text, secret=secret))
+
+    def reveal(self, who: str, what: str = "", reported: str | None = None) -> None:
+        """Tells the players one secret, or `reported` in its place: `battle.reveal("Orcs", "number")`."""
+        self.do(Reveal(who=who, what=what, reported=reported))
+
+    def hide(self, who: str, what: str = "") -> None:
+        self.do(Reveal(who=who, what=what, hide=True))
 
     @property
     def last_edits(self) -> list[Edit]:

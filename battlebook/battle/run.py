@@ -8,7 +8,7 @@ from typing import Any
 
 from battlebook.battle.dice import on_die
 from battlebook.battle.timeline import Step, difference, patched
-from battlebook.engine.edits import Change, Edit, Narrate
+from battlebook.engine.edits import Change, Edit, Narrate, Reveal
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Line
 from battlebook.engine.system import Row, System
@@ -178,7 +178,7 @@ class Run:
 
 
 def edit_kinds(system: System[Any]) -> dict[str, type[Edit]]:
-    kinds: list[type[Edit]] = [Change, Narrate, *system.edits]
+    kinds: list[type[Edit]] = [Change, Narrate, Reveal, *system.edits]
     return {kind.__name__: kind for kind in kinds}
 
 

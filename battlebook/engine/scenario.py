@@ -16,7 +16,8 @@ MAX_ROUNDS = 10_000
 class Scenario(Model):
     system: Annotated[str, Keyword]
     title: Name = "Untitled battle"
-    briefing: str = ""
+    briefing: str = ""  # The GM's own.
+    players_briefing: str = ""
     house_rules: Model = Field(default_factory=Model)
     max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Whole] = 100
 

@@ -57,6 +57,8 @@ class Actor:
     name: str
     side: int = 0  # 0 is the players'.
     tally: dict[str, int] = field(default_factory=dict)  # Kept by the verbs.
+    # By the name of a secret: what has been reported to the players, or "" if they know the truth.
+    told: dict[str, str] = field(default_factory=dict)
 
 
 A = TypeVar("A", bound=Actor)

@@ -72,7 +72,7 @@ class Tools(BattlePanel):
 
     def view(self) -> dict[str, Any]:
         state, kinds = self.battle.state, edit_kinds(self.battle.system)
-        del kinds["Narrate"]
+        del kinds["Narrate"], kinds["Reveal"]
         view = super().view() | {"kinds": kinds}
         if self.kind != "Change":
             return view | {"inputs": inputs(kinds[self.kind], state)}

@@ -46,6 +46,7 @@ class Troop(Model):
     name: Name
     count: Count
     constitution: Stat
+    reported: Name | None = None  # How many the players believe that there are.
 
 
 class Modifier(Model):
@@ -60,6 +61,7 @@ class Hero(Model):
     melee: Stat = 0
     ranged: Stat = 0
     life_points: Positive
+    wounds: Amount = 0  # Life Points lost before the battle.
     armor: Amount = 0
     drama_points: Amount = 0
     stance: Annotated[Literal["out", "melee", "ranged"], Keyword] = "out"

@@ -137,6 +137,7 @@ def new_troop(side: Side, troop: spec.Troop) -> Troop:
         count=troop.count,
         starting=troop.count,
         constitution=troop.constitution,
+        told={"Number": troop.reported} if troop.reported else {},
     )
 
 
@@ -150,8 +151,10 @@ def new_hero(side: Side, hero: spec.Hero) -> Hero:
         key=f"{side.key}/{key_of('heroes', hero.name)}",
         side=side.side,
         full_life=hero.life_points,
+        life_points=hero.life_points - hero.wounds,
+        down=hero.wounds >= hero.life_points,
         stance=Stance[hero.stance.upper()],
-        **hero.model_dump(include=set(spec.Hero.model_fields) - {"stance"}),
+        **hero.model_dump(include=set(spec.Hero.model_fields) - {"stance", "life_points", "wounds"}),
     )
 
 

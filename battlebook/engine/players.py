@@ -1,0 +1,154 @@
+"""What the players may see. Each system lists it in its `players.py`; nothing that is not listed can be shown.
+
+A list holds the true figures, with the secret ones marked, so it also serves the GM's report and the choice of
+secrets to reveal. `disclosed` is the one gate between it and the players.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import NamedTuple, Protocol
+
+from battlebook.engine.state import Actor, State
+
+UNKNOWN = "?"
+NEVER_TOLD = "never told"  # The name of a secret that is in no list, so cannot be revealed.
+
+
+class Secret(NamedTuple):
+    keeper: Actor
+    name: str
+    scouted: bool = False
+
+    @property
+    def known(self) -> bool:
+        return self.scouted or self.keeper.told.get(self.name) == ""
+
+    @property
+    def report(self) -> str:
+        """What the players have been told in place of the truth, if anything."""
+        return "" if self.known else self.keeper.told.get(self.name, "")
+
+
+@dataclass(frozen=True)
+class Figure:
+    label: str
+    text: str
+    value: int | None = None  # For meters, charts and spreadsheets.
+    full: int = 0
+    secret: Secret | None = None
+    reported: bool = False  # It is hearsay.
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row. Its name and note are public, unless it is `unseen`: then it is left out until something of it is told."""
+
+    name: str
+    figures: list[Figure]
+    note: str = ""
+    gone: bool = False
+    unseen: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    side: int | None
+    entries: list[Entry]
+    charted: str = ""  # The label of the figure to follow round by round.
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(figure.label for entry in self.entries for figure in entry.figures))
+
+    @property
+    def rows(self) -> list[tuple[Entry, list[Figure | None]]]:
+        columns = self.columns
+        by_label = [{figure.label: figure for figure in entry.figures} for entry in self.entries]
+        return [(entry, [*map(found.get, columns)]) for entry, found in zip(self.entries, by_label, strict=True)]
+
+
+class Ground(NamedTuple):
+    name: str
+    kind: str
+    x: float
+    y: float
+    half_width: float
+    half_height: float
+    angle: float
+    oval: bool
+
+
+class Marker(NamedTuple):
+    name: str
+    side: int
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A map, in feet. All of it is public."""
+
+    width: int = 0  # 0 if the field has no edges.
+    height: int = 0
+    image: str | None = None
+    ground: list[Ground] = field(default_factory=list)
+    markers: list[Marker] = field(default_factory=list)
+
+
+class AllowList(Protocol):
+    """A system's `players.py`. One with a map also has `sketch(scenario, state)`."""
+
+    def sheets(self, battle: State) -> list[Sheet]:
+        """How the battle stands."""
+
+    def aftermath(self, start: State, battle: State) -> list[Sheet]:
+        """Losses, resources spent and rewards."""
+
+
+def allow_list(state: State) -> AllowList:
+    module: AllowList = import_module("..players", type(state).__module__)
+    return module
+
+
+def figure(of: Actor, label: str, text: object, value: int | None = None, full: int = 0, under: str = "") -> Figure:
+    """Open if it is the players' own, and otherwise a secret, named `under` or by its label."""
+    if isinstance(text, int):
+        text, value = f"{text:,}".replace("-", "−"), text
+    return Figure(label, str(text), value, full, Secret(of, under or label) if of.side else None)
+
+
+def disclosed(sheets: Iterable[Sheet], hearsay: bool = True) -> list[Sheet]:
+    """The sheets with every secret taken out. Reported figures stand in for them, if `hearsay` is wanted."""
+
+    def told(figure: Figure) -> Figure | None:
+        if not figure.secret or figure.secret.known:
+            return replace(figure, secret=None)
+        return Figure(figure.label, figure.secret.report, reported=True) if hearsay and figure.secret.report else None
+
+    shown = []
+    for sheet in sheets:
+        rows = [(entry, [told(each) for each in entry.figures]) for entry in sheet.entries]
+        rows = [(entry, figures) for entry, figures in rows if any(figures) or not entry.unseen]
+        # A column of nothing but question marks is noise.
+        wanted = {each.label for _, figures in rows for each in figures if each} | {sheet.charted}
+        entries = []
+        for entry, figures in rows:
+            pairs = [(true.label, each) for true, each in zip(entry.figures, figures, strict=True)]
+            figures_shown = [each or Figure(label, UNKNOWN) for label, each in pairs if label in wanted]
+            entries.append(Entry(entry.name, figures_shown, entry.note, entry.gone))
+        if entries:
+            shown.append(replace(sheet, entries=entries))
+    return shown
+
+
+def secrets_of(state: State) -> dict[str, dict[Secret, Figure]]:
+    """Every secret that can be told now, with its true figure, by its keeper's key."""
+    found: dict[str, dict[Secret, Figure]] = {}
+    for sheet in allow_list(state).sheets(state):
+        for each in (figure for entry in sheet.entries for figure in entry.figures):
+            if each.secret:
+                found.setdefault(each.secret.keeper.key, {})[each.secret] = each
+    return found
