@@ -95,7 +95,8 @@ def _choose(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 declare(times, lambda *_: types.int64(types.int64, types.int64))
-declare(verbs.check, lambda *args: types.int64(*args))
+# Refusing plain text makes Numba try again with the literal, so a rule can pass its `what` on to another.
+declare(verbs.check, lambda *args: types.int64(*args) if isinstance(args[1], types.StringLiteral) else None)
 declare(verbs.choose, lambda *args: types.unliteral(args[3])(*args))
 declare(verbs.note, lambda *args: types.none(*args))
 lower_builtin(times, types.int64, types.int64)(

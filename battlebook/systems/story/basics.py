@@ -1,0 +1,140 @@
+"""The small rules that the others share: levels, stamina, what is on offer, points and falling."""
+
+from battlebook.engine.verbs import D20, Dice, check, note, rule
+from battlebook.systems.story.state import (
+    NOBODY,
+    Character,
+    Check,
+    Encounter,
+    Fatigue,
+    Fight,
+    Part,
+    Pool,
+    Result,
+    Status,
+    Story,
+)
+
+TARGET = 10
+FAILURE, DEATH = -5, -10
+HELP = 5
+
+
+@rule
+def throw(battle: Story, what: str, who: Character | Story, pools: list[Pool]) -> int:
+    total = 0
+    for pool in pools:
+        total += pool.sign * check(battle, what, who, Dice(pool.number, pool.sides, pool.keep), ("", pool.bonus))
+    return total
+
+
+@rule
+def skill(hero: Character, kind: Check) -> int:
+    # In the order of `Check`.
+    return (
+        0,
+        hero.stealth,
+        hero.perception,
+        hero.intelligence,
+        hero.reason,
+        hero.conviction,
+        hero.persuade,
+        hero.medical_aid,
+        hero.charisma,
+        hero.athletics,
+    )[kind.value]
+
+
+@rule
+def level_of(points: int) -> int:
+    return min(points // 5, 5)
+
+
+@rule
+def penalty(stamina: int) -> int:
+    """1 for each full 5 below zero."""
+    return max(0, -stamina) // 5
+
+
+@rule
+def fatigue_bonus(battle: Story, stamina: int, cost: int) -> int:
+    deficit = max(0, cost - stamina)
+    if battle.fatigue_bonus == Fatigue.NEW_SHORTFALL:
+        return min(deficit, cost)
+    return deficit if battle.fatigue_bonus == Fatigue.WHOLE_DEFICIT else deficit // 5
+
+
+@rule
+def award(fight: Fight) -> int:
+    """What surviving would pay, before kills."""
+    return max(0, fight.points + fight.bonus - HELP * fight.helps)
+
+
+@rule
+def on_offer(battle: Story, encounter: Encounter) -> bool:
+    if encounter.closed or 0 < encounter.limit <= encounter.used:
+        return False
+    return battle.round == 1 if encounter.first else battle.round > 1 or not battle.first_only
+
+
+@rule
+def first_at(battle: Story, level: int) -> int:
+    """The first encounter on offer at a level."""
+    for index, encounter in enumerate(battle.encounters):
+        if level_of(encounter.points) == level and on_offer(battle, encounter):
+            return index
+    return NOBODY
+
+
+@rule
+def can_act(battle: Story, hero: Character) -> bool:
+    return hero.status == Status.FIGHTING and hero.ready <= battle.round
+
+
+@rule
+def can_be_saved(battle: Story, hero: Character) -> bool:
+    return hero.status == Status.DEAD and battle.round == hero.died_in + 1
+
+
+@rule
+def hurt(hero: Character) -> bool:
+    return hero.hit_points < hero.full_hit_points
+
+
+@rule
+def begin_fight(battle: Story, index: int, foes: int, level: int, bonus: int) -> None:
+    fight = battle.fight
+    fight.encounter, fight.foes, fight.level = index, foes, level
+    fight.points, fight.bonus = battle.encounters[index].points, bonus
+    fight.round = fight.helps = fight.kills = fight.wounds = fight.press = fight.ambush = 0
+    fight.result, fight.replaced = Result.OPEN, False
+    battle.part = Part.RESULT
+
+
+@rule
+def score(battle: Story, hero: Character, points: int) -> None:
+    hero.points += points
+    hero.deeds[battle.round].points += points
+
+
+@rule
+def become(battle: Story, hero: Character, status: Status) -> None:
+    if status == Status.DEAD and not hero.dead:
+        hero.died_in = battle.round
+    if status == Status.FIGHTING and hero.down and hero.full_hit_points:
+        hero.hit_points = max(1, hero.hit_points)
+    hero.status, hero.down, hero.dead = status, status != Status.FIGHTING, status == Status.DEAD
+    hero.fell = hero.fell or (hero.down and status != Status.WITHDRAWN)
+
+
+@rule
+def fall(battle: Story, hero: Character, died: bool) -> None:
+    become(battle, hero, Status.DEAD if died else Status.FALLEN)
+    score(battle, hero, DEATH if died else FAILURE)
+    note(battle, "fell", hero)
+
+
+@rule
+def revives(battle: Story, hero: Character) -> bool:
+    vigour, past_zero = (hero.constitution - 10) // 2, max(0, -hero.hit_points) // 10
+    return check(battle, "revival", hero, D20, ("Constitution", vigour), ("for damage past zero", -past_zero)) >= TARGET

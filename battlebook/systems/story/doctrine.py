@@ -1,0 +1,93 @@
+"""What a character does when nobody says otherwise: the suggestion at the table, and the tactics of the odds."""
+
+from battlebook.engine.verbs import rule
+from battlebook.systems.story.basics import can_be_saved, first_at, hurt, level_of, on_offer
+from battlebook.systems.story.state import HEAL, HEAL_ANYONE, LEVELS, NOBODY, REST, Character, Status, Story
+
+EASY = 5
+NO_PENALTY = 4  # How far stamina can be overdrawn for free.
+
+
+@rule
+def wish(battle: Story, hero: Character) -> int:
+    """An encounter that is on offer, someone to heal, or Rest."""
+    planned = battle.round <= len(hero.plan)
+    entry = hero.plan[battle.round - 1] if planned else REST
+    if entry == HEAL_ANYONE or (hero.healer and not planned):
+        patient = neediest(battle, hero, planned)
+        if patient != NOBODY:
+            return HEAL - patient
+    if not planned:
+        return best_within_reach(battle, hero)
+    return entry if entry >= 0 and on_offer(battle, battle.encounters[entry]) else REST
+
+
+@rule
+def action(battle: Story, hero: Character) -> int:
+    """The first thing to say: on a blind menu, only the level of the wish."""
+    if hero.guarding:
+        return battle.vigil
+    wanted = wish(battle, hero)
+    if wanted < 0 or battle.open_menu or battle.encounters[wanted].first:
+        return wanted
+    return LEVELS - level_of(battle.encounters[wanted].points)
+
+
+@rule
+def title(battle: Story, hero: Character) -> int:
+    wanted = wish(battle, hero)
+    if wanted >= 0 and level_of(battle.encounters[wanted].points) == battle.fight.level:
+        return wanted
+    return first_at(battle, battle.fight.level)
+
+
+@rule
+def best_within_reach(battle: Story, hero: Character) -> int:
+    reach = hero.stamina + NO_PENALTY
+    if 2 * hero.hit_points <= hero.full_hit_points and hurt(hero):
+        reach = min(reach, EASY if 4 * hero.hit_points > hero.full_hit_points else 0)
+    best, points = REST, 0
+    for index, encounter in enumerate(battle.encounters):
+        if points < encounter.points <= reach and on_offer(battle, encounter):
+            best, points = index, encounter.points
+    worth_resting = points < EASY and hero.stamina < hero.constitution and battle.round < battle.phases
+    return REST if worth_resting else best
+
+
+@rule
+def neediest(battle: Story, healer: Character, even_the_hurt: bool) -> int:
+    """The dead who can still be saved, then the fallen, then whoever has lost most hit points."""
+    fallen = worst = NOBODY
+    most = 0
+    for index, other in enumerate(battle.party):
+        if can_be_saved(battle, other):
+            return index
+        lost = other.full_hit_points - other.hit_points
+        if other.status == Status.FALLEN and fallen == NOBODY:
+            fallen = index
+        elif lost > most and not other.down and other is not healer:
+            worst, most = index, lost
+    if even_the_hurt:
+        return worst if fallen == NOBODY else fallen
+    return fallen if battle.round < battle.phases else NOBODY
+
+
+def tactics(battle: Story) -> list[str]:
+    def named(names: list[str]) -> str:
+        return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
+
+    party = [hero for hero in battle.party if hero.status <= Status.FALLEN]
+    unplanned = [hero for hero in party if len(hero.plan) < battle.phases]
+    groups = {
+        "Following a plan, and resting when its entry is not on offer": [hero for hero in party if hero.plan],
+        "Taking the best-paid encounter that brings no fatigue penalty (Easy at most on half hit points, none on a "
+        "quarter), or else resting": unplanned,
+        "Healing the dead and the fallen first": [hero for hero in unplanned if hero.healer],
+        "Settled by quick combat": [hero for hero in party if hero.quick],
+        "Settled by chance, at the assumed risks": [hero for hero in party if not hero.quick],
+    }
+    lines = [f"{what}: {named([hero.name for hero in who])}." for what, who in groups.items() if who]
+    if battle.round == 0 and battle.missions:
+        planned = [each.name for each in battle.missions if each.scout != NOBODY and not each.tried]
+        lines.append(f"Scouting still to come: {named(planned) or 'none'}.")
+    return [*lines, "Nobody helps another, spends Superiority Points or takes a battle wound."]

@@ -1,0 +1,55 @@
+"""The outcome, and the rewards that need dice."""
+
+from battlebook.engine.verbs import D20, check, note, rule
+from battlebook.systems.story.basics import TARGET, throw
+from battlebook.systems.story.state import NOBODY, Character, Part, Status, Story
+
+
+@rule
+def party_total(battle: Story) -> int:
+    """Without the Battle Factor."""
+    total = battle.party_points
+    for hero in battle.party:
+        total += hero.points
+    return total
+
+
+@rule
+def shirked(battle: Story, hero: Character) -> bool:
+    return hero.offensives < battle.min_offensive and not hero.fell and not hero.down
+
+
+@rule
+def earned(battle: Story) -> int:
+    """The outcome, if the battle ended now."""
+    if battle.foregone != NOBODY:
+        return battle.foregone
+    total, best = party_total(battle) + battle.factor, 0
+    for index, outcome in enumerate(battle.outcomes):
+        if total >= outcome.at and battle.encounters_won >= outcome.min_encounters:
+            best = index
+    for hero in battle.party:
+        if shirked(battle, hero):
+            return max(0, best - 1)
+    return best
+
+
+@rule
+def reckon(battle: Story) -> None:
+    battle.verdict = earned(battle)
+    for hero in battle.party:
+        hero.overrun = battle.outcomes[battle.verdict].all_fall and not hero.fell and not hero.down
+    note(battle, "reckoned", battle)
+    battle.part = Part.REWARDS
+
+
+@rule
+def roll_rewards(battle: Story) -> None:
+    for hero in battle.party:
+        hero.loot, hero.frenzied = 0, False
+        if hero.status != Status.DEAD and not hero.withheld:
+            hero.loot = throw(battle, "loot", hero, battle.outcomes[battle.verdict].money_dice)
+            if hero.berserk and battle.berserk_booty and hero.points > 0:
+                hero.frenzied = check(battle, "berserk", hero, D20, ("Charisma", hero.charisma)) >= TARGET
+        note(battle, "rewarded", hero)
+    battle.outcome = battle.verdict

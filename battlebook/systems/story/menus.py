@@ -1,0 +1,188 @@
+"""The options of each choice, with what they cost and why any is locked."""
+
+from typing import NamedTuple
+
+from battlebook.engine.log import counted, signed
+from battlebook.engine.wording import Option
+from battlebook.systems.story import scouting
+from battlebook.systems.story.basics import (
+    DEATH,
+    FAILURE,
+    award,
+    can_be_saved,
+    fatigue_bonus,
+    hurt,
+    level_of,
+    on_offer,
+    penalty,
+    skill,
+)
+from battlebook.systems.story.cues import check_name, level_name
+from battlebook.systems.story.state import (
+    HEAL,
+    LEVELS,
+    NOBODY,
+    NPC,
+    REST,
+    VIGIL,
+    Character,
+    Encounter,
+    Mission,
+    Result,
+    Status,
+    Story,
+)
+from battlebook.systems.story.wording import action_name, faces_of, wording
+
+
+class Cost(NamedTuple):
+    """What an encounter of so many points would mean for one character."""
+
+    points: int
+    stamina: int  # Afterwards.
+    penalty: int
+    bonus: int
+
+    def __str__(self) -> str:
+        fatigue = f"penalty {signed(-self.penalty)}" if self.penalty else "no penalty"
+        pays = f"pays {self.points}" + f" + {self.bonus}" * bool(self.bonus)
+        return f"Costs {self.points} stamina, leaving {str(self.stamina).replace('-', '−')}; {fatigue}; {pays}"
+
+
+def cost(battle: Story, hero: Character, points: int) -> Cost:
+    left = hero.stamina - points
+    return Cost(points, left, penalty(left), fatigue_bonus(battle, hero.stamina, points))
+
+
+def menu(battle: Story) -> dict[int, Encounter]:
+    """The scenario's own encounters, by index."""
+    return dict(list(enumerate(battle.encounters))[VIGIL + 1 :])
+
+
+def offered_at(battle: Story, level: int) -> list[Encounter]:
+    return [each for each in menu(battle).values() if level_of(each.points) == level and on_offer(battle, each)]
+
+
+def uses_left(encounter: Encounter) -> str:
+    return f"{max(0, encounter.limit - encounter.used)} of {encounter.limit} left" if encounter.limit else ""
+
+
+def why_locked(battle: Story, encounter: Encounter) -> str:
+    if on_offer(battle, encounter):
+        return ""
+    if encounter.closed:
+        return "The GM has taken it off the menu"
+    if encounter.first and battle.round > 1:
+        return "First phase only"
+    if 0 < encounter.limit <= encounter.used:
+        return "No uses left" + "; one comes back next phase" * bool(encounter.returning)
+    return "Only First encounters in phase 1"
+
+
+def _encounter(battle: Story, hero: Character, index: int) -> Option:
+    encounter = battle.encounters[index]
+    detail = "; ".join(filter(None, [str(cost(battle, hero, encounter.points)), uses_left(encounter)]))
+    return Option(index, encounter.name, detail, why_locked(battle, encounter))
+
+
+def _patient(battle: Story, index: int) -> Option:
+    patient, name = battle.party[index], action_name(battle, HEAL - index)
+    if not patient.dead:
+        return Option(HEAL - index, name, "Back on their feet next phase" if patient.down else "Restores hit points")
+    early = "" if can_be_saved(battle, patient) else "The dead can be saved only in the next phase"
+    return Option(HEAL - index, name, "The only chance: a revival check, then stand guard to the end", early)
+
+
+@wording.choice("choose what to do", "menu")
+def action(battle: Story, hero: Character) -> list[Option]:
+    if hero.guarding:
+        return [_encounter(battle, hero, battle.vigil)._replace(locked="")]
+    shown = [
+        _encounter(battle, hero, index)
+        for index, each in menu(battle).items()
+        if battle.open_menu or (each.first and battle.round == 1)
+    ]
+    for level in range(0 if battle.open_menu else len(battle.risks)):
+        if offered := offered_at(battle, level):
+            costs = sorted({each.points for each in offered})
+            detail = " or: ".join(dict.fromkeys(str(cost(battle, hero, each)) for each in (costs[0], costs[-1])))
+            shown.append(Option(LEVELS - level, level_name(level), detail))
+    shown.append(Option(REST, "Rest", f"Stamina returns to {hero.constitution}; no points"))
+    return shown + [
+        _patient(battle, index)
+        for index, other in enumerate(battle.party)
+        if other is not hero
+        and (other.status == Status.FALLEN or (hurt(other) and not other.down) or savable(battle, other))
+    ]
+
+
+def savable(battle: Story, hero: Character) -> bool:
+    """Dead, and the phase for saving them is this one or the next."""
+    return hero.dead and battle.round <= hero.died_in + 1 <= battle.phases
+
+
+@wording.choice("choose an encounter", "menu")
+def title(battle: Story, hero: Character) -> list[Option]:
+    level = battle.fight.level
+    return [_encounter(battle, hero, index) for index, each in menu(battle).items() if level_of(each.points) == level]
+
+
+@wording.choice("play it at the table and enter the result, or let the kit roll", "settling")
+def result(battle: Story, hero: Character) -> list[Option]:
+    check, pays = battle.encounters[battle.fight.encounter].check, award(battle.fight)
+    unarmed = "" if hero.quick else "It needs hit points, armour class, attack and damage"
+    return [
+        Option(Result.SURVIVED, "Survived", signed(pays + battle.fight.kills * battle.kill_points)),
+        *([Option(Result.UNREWARDED, f"Survived, failed {check_name(check)}", "0")] if check else []),
+        Option(Result.FAILED, "Failed", signed(FAILURE)),
+        Option(Result.DIED, "Died", signed(DEATH)),
+        Option(Result.QUICK_COMBAT, "Quick combat", "The kit plays each round", unarmed),
+        Option(Result.BY_CHANCE, "By chance", f"d100: {faces_of(battle, hero)}"),
+    ]
+
+
+@wording.choice("send a scout, or begin", "scouting")
+def mission(battle: Story, _: Story) -> list[Option]:
+    scouts = any(scouting.may_scout(battle, hero) for hero in battle.party)
+
+    def option(index: int, each: Mission) -> Option:
+        strong = f"Strong, danger {each.danger}: {scouting.STRONG * each.danger} points on success"
+        detail = f"{strong if each.danger else f'Weak: {scouting.WEAK} points'}; {check_name(each.check)}"
+        locks = {"Already tried": each.tried, "No scout is left": not scouts}
+        locks["It needs a runner"] = not scouting.manned(battle, each)
+        return Option(index, each.name, detail, next((why for why, locked in locks.items() if locked), ""))
+
+    return [*(option(*each) for each in enumerate(battle.missions)), Option(NOBODY, "Begin the battle")]
+
+
+@wording.choice("scout", "scouting", quiet=True)
+def scout(battle: Story, mission: Mission) -> list[Option]:
+    def option(index: int, hero: Character) -> Option:
+        detail = f"{check_name(mission.check)} {signed(skill(hero, mission.check))}"
+        detail += f", Stealth {signed(hero.stealth)}" * bool(mission.danger)
+        why = "Out of the battle" if hero.down else f"At most {counted(scouting.MAX_SCOUTS, 'character')} may scout"
+        return Option(index, hero.name, detail, "" if scouting.may_scout(battle, hero) else why)
+
+    return [option(*each) for each in enumerate(battle.party)]
+
+
+@wording.choice("runner", "scouting", quiet=True)
+def runner(battle: Story, mission: Mission) -> list[Option]:
+    options = [
+        Option(NPC, "An NPC", "Nobody misses a phase", "No NPC can be spared"),
+        Option(NOBODY, "No runner", "The scout misses a phase", "Strong scouting needs a runner"),
+        *(
+            Option(index, hero.name, "Misses a phase", "Out of the battle" if hero.down else "They are the scout")
+            for index, hero in enumerate(battle.party)
+        ),
+    ]
+    return [each._replace(locked="") if scouting.may_run(battle, mission, each.value) else each for each in options]
+
+
+@wording.choice("enter the result, or let the kit roll", "scouting")
+def report(battle: Story, mission: Mission) -> list[Option]:
+    return [
+        Option(Result.SURVIVED, "Succeeded", "The scout comes back with the secret"),
+        Option(Result.UNREWARDED, "Learnt nothing", "The scout comes back without it"),
+        Option(Result.BY_CHANCE, "Roll it", "Stealth, then the check" if mission.danger else "One check"),
+    ]

@@ -1,0 +1,206 @@
+"""Story's log. The players hear what their characters would know: never a foe's numbers, a risk or a threshold."""
+
+from battlebook.engine.log import Said, counted, openly, signed
+from battlebook.systems.story import ending
+from battlebook.systems.story.basics import DEATH, FAILURE, HELP, award, penalty
+from battlebook.systems.story.cues import ATTACKS, check_name, level_name, secret
+from battlebook.systems.story.rewards import QUALIFIERS, slip
+from battlebook.systems.story.state import NOBODY, NPC, Character, Cue, Encounter, Foe, Mission, Story
+from battlebook.systems.story.wording import faces_of, wording
+
+
+def _number(value: int) -> str:
+    return signed(value).removeprefix("+")
+
+
+def _points(value: int) -> str:
+    return f"{_number(value)} point{'s' * (abs(value) != 1)}"
+
+
+@wording.note("battle_factor")
+def factored(battle: Story, _: Story) -> Said:
+    return Said(f"The Battle Factor is {_number(battle.factor)}. It is added at the end.")
+
+
+# Scouting
+
+
+@wording.note("scouting")
+def sent(battle: Story, mission: Mission) -> Said:
+    text = f"{battle.party[mission.scout].name} scouts: {mission.name}"
+    if mission.runner == NPC:
+        return openly(f"{text}, with an NPC as runner.")
+    absent = battle.party[mission.scout if mission.runner == NOBODY else mission.runner]
+    who = "With no runner, they" if mission.runner == NOBODY else f"{absent.name} is the runner, and"
+    return openly(f"{text}. {who} will join the battle in phase {absent.ready}.")
+
+
+@wording.note("guards")
+def sneaked(battle: Story, scout: Character, guards: int) -> Said:
+    if not guards:
+        return openly(f"{scout.name} gets close unseen.")
+    return openly(f"{scout.name} is seen, and must fight {counted(guards, 'guard')}.")
+
+
+@wording.note("guards")
+def fought_free(battle: Story, scout: Character) -> Said:
+    return openly(f"{scout.name} gets away from the guards.")
+
+
+@wording.note("scouting")
+def reported(battle: Story, scout: Character, mission: Mission, success: bool, points: int) -> Said:
+    if not success:
+        return openly(f"{scout.name} learns nothing: {_points(points)}.")
+    party = f"The party gains {_points(mission.party_points)}." if mission.party_points else ""
+    parts = [f"{scout.name} succeeds: {_points(points)}.", secret(battle, mission.reveals), mission.secret, party]
+    return openly(" ".join(filter(None, parts)))
+
+
+# Encounters
+
+
+@wording.note("stamina")
+def entered(battle: Story, hero: Character, encounter: Encounter) -> Said:
+    text = f"{hero.name} takes {encounter.name} ({level_name(battle.fight.level)}). "
+    text += f"Stamina {_number(hero.stamina + encounter.points)} − {encounter.points} = {_number(hero.stamina)}"
+    return openly(text + (f": fatigue {signed(-penalty(hero.stamina))}." if penalty(hero.stamina) else "."))
+
+
+@wording.note("by_chance")
+def chanced(battle: Story, hero: Character) -> Said:
+    return Said(f"{hero.name}, by chance: {faces_of(battle, hero)}.")
+
+
+@wording.note("points")
+def survived(battle: Story, hero: Character) -> Said:
+    fight = battle.fight
+    bounty, total = fight.kills * battle.kill_points, award(fight) + fight.kills * battle.kill_points
+    terms = {"+ {} for fatigue": fight.bonus, "− {} for help": min(HELP * fight.helps, fight.points + fight.bonus)}
+    working = " ".join(words.format(value) for words, value in (terms | {"+ {} for kills": bounty}).items() if value)
+    text = f"{hero.name} survives {battle.encounters[fight.encounter].name}"
+    return openly(f"{text} and scores {total}" + (f" ({fight.points} {working})." if working else "."))
+
+
+@wording.note("encounters")
+def unrewarded(battle: Story, hero: Character) -> Said:
+    check = check_name(battle.encounters[battle.fight.encounter].check)
+    return openly(f"{hero.name} survives, but fails the {check} check and scores nothing.")
+
+
+@wording.note("falling")
+def fell(battle: Story, hero: Character) -> Said:
+    if not hero.dead:
+        return openly(f"{hero.name} falls: {_points(FAILURE)}, and out until healed.")
+    text = f"{hero.name} dies: {_points(DEATH)}."
+    # The players are not told whether there is a next phase.
+    hope = f"A healer can try to save them in phase {battle.round + 1}." if battle.round < battle.phases else ""
+    return Said(f"{text} {hope}".strip(), text)
+
+
+@wording.note("phases")
+def phase_ended(battle: Story, _: Story) -> Said:
+    won = counted(battle.encounters_won, "encounter")
+    return openly(f"Phase {battle.round} ends. The party has {_points(ending.party_total(battle))}, and {won} won.")
+
+
+# Quick combat
+
+
+@wording.note("quick_combat")
+def looked_out(battle: Story, hero: Character) -> Said:
+    return openly(f"{hero.name} is ambushed." if battle.fight.ambush else f"{hero.name} sees an ambush coming.")
+
+
+@wording.note("quick_combat")
+def invoked(battle: Story, hero: Character, degree: int) -> Said:
+    text = f"{hero.name}'s Conviction is of degree {degree}"
+    return Said(f"{text}: {counted(battle.fight.press, 'attack')} a round.", f"{text}.")
+
+
+@wording.note("quick_combat")
+def struck(battle: Story, hero: Character, foe: Foe, hit: bool, damage: int) -> Said:
+    start, left = f"Round {battle.fight.round}: {hero.name}", foe.hit_points - battle.fight.wounds
+    if not hit:
+        return Said(f"{start} misses {foe.name} (AC {foe.armor_class}).", f"{start} misses.")
+    end = f"{left} hp left" if left > 0 else "it falls"
+    return Said(
+        f"{start} hits {foe.name} for {damage}: {end}.", f"{start} hits for {damage}{': the foe falls' * (left <= 0)}."
+    )
+
+
+@wording.note("quick_combat")
+def attacked(battle: Story, hero: Character, foe: Foe, cue: Cue, hit: bool, damage: int, dodged: bool) -> Said:
+    kind = f"'s {ATTACKS[cue]}" if cue in ATTACKS else ""
+    if hit:
+        end = f"hits {hero.name} for {damage}: {_number(hero.hit_points)} hp left."
+    else:
+        end = f"misses {hero.name}" + (", thanks to Nimble Footwork." if dodged else f" (AC {battle.fight.needed}).")
+    start = f"Round {battle.fight.round}:"
+    return Said(f"{start} {foe.name}{kind} {end}", f"{start} a foe{kind} {end}")
+
+
+@wording.note("helping")
+def turned_aside(battle: Story, helper: Character) -> Said:
+    return openly(f"Round {battle.fight.round}: {helper.name} turns an attack aside.")
+
+
+# Rest and healing
+
+
+@wording.note("rest")
+def rested(battle: Story, hero: Character, healed: int) -> Said:
+    mended = f", and Medical Aid heals {healed}" if healed else ""
+    return openly(f"{hero.name} rests. Stamina is back to {hero.stamina}{mended}.")
+
+
+@wording.note("healing")
+def tending(battle: Story, healer: Character) -> Said:
+    return openly(f"{healer.name} breaks away to heal {battle.party[battle.fight.patient].name}, and draws an attack.")
+
+
+@wording.note("healing")
+def healed(battle: Story, healer: Character, patient: Character, healed: int, raised: bool) -> Said:
+    text = f"{healer.name} heals {patient.name}" + (f" by {healed}, to {patient.hit_points} hp." if healed else ".")
+    return openly(text + f" {patient.name} is back on their feet." * raised)
+
+
+@wording.note("revival")
+def fought_death(battle: Story, healer: Character, patient: Character) -> Said:
+    if patient.dead:
+        return openly(f"{healer.name} cannot bring {patient.name} back.")
+    return openly(f"{healer.name} saves {patient.name}, and will stand guard over them for the rest of the battle.")
+
+
+# The end
+
+
+def reckoning(battle: Story) -> str:
+    """The sum, and whatever kept it from deciding the outcome."""
+    party = ending.party_total(battle)
+    total = party + battle.factor
+    parts = [
+        f"{_points(party)} {'−' if battle.factor < 0 else '+'} Battle Factor {abs(battle.factor)} = {_number(total)}."
+    ]
+    if battle.foregone != NOBODY:
+        return f"{parts[0]} The GM has fixed the outcome."
+    parts += [
+        f"{each.name} needs {counted(each.min_encounters, 'encounter')}; the party has {battle.encounters_won}."
+        for each in battle.outcomes[1:]
+        if total >= each.at and battle.encounters_won < each.min_encounters
+    ]
+    if shirkers := [hero.name for hero in battle.party if ending.shirked(battle, hero)]:
+        parts.append(f"One level lower for too few offensive encounters: {', '.join(shirkers)}.")
+    return " ".join(parts)
+
+
+@wording.note("outcome")
+def reckoned(battle: Story, _: Story) -> Said:
+    outcome = battle.outcomes[battle.verdict]
+    parts = [f"The outcome is {outcome.name}.", outcome.description.strip(), QUALIFIERS.get(outcome.grade)]
+    told = " ".join(filter(None, parts))
+    return Said(f"{reckoning(battle)} {told}", told)
+
+
+@wording.note("rewards")
+def rewarded(battle: Story, hero: Character) -> Said:
+    return openly(f"{hero.name}: {slip(battle, hero).summary(battle.coin)}.")

@@ -1,0 +1,74 @@
+"""Each character's reward slip. None of this bears on a simulation."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from battlebook.engine.log import counted, signed
+from battlebook.systems.story.state import Character, Result, Story
+
+QUALIFIERS = {
+    "total_loss": "Every character falls. Nearly all their goods are gone, and their name with them.",
+    "complete_loss": "Characters may have fallen. They lose their goods, and their standing suffers.",
+    "partial_loss": "Characters may have fallen. They lose part of their goods, and their standing suffers.",
+    "strategic_loss": "Characters may have fallen. They lose part of their goods, and perhaps some standing.",
+    "strategic_victory": "Characters may have fallen. They keep both their goods and their standing.",
+    "partial_win": "Characters may have fallen. They come away richer and better known.",
+    "complete_win": "Characters may have fallen. They come away much richer, and better known.",
+    "total_win": "Characters may have fallen. They come away with a fortune and a great name.",
+}
+
+
+@dataclass(frozen=True)
+class Slip:
+    experience: str = ""
+    money: int = 0
+    fame: int = 0
+    superiority: int = 0
+    items: str = ""
+    sources: dict[str, int] = field(default_factory=dict)  # Of the money.
+    remark: str = ""
+
+    def lines(self, coin: str) -> list[str]:
+        parts = [
+            self.experience,
+            f"{self.money:,} {coin}" * bool(self.money),
+            f"{signed(self.fame)} fame" * bool(self.fame),
+            counted(self.superiority, "Battlefield Superiority Point") * bool(self.superiority),
+            self.items,
+        ]
+        return list(filter(None, parts))
+
+    def summary(self, coin: str) -> str:
+        return "; ".join(filter(None, [self.remark, *self.lines(coin)])) or "no reward"
+
+
+def slip(battle: Story, hero: Character) -> Slip:
+    """What a character takes away, once the outcome is known."""
+    changes: dict[str, Any] = hero.changed_rewards
+    earned = _earned(battle, hero)
+    return replace(earned, **changes, sources={} if "money" in changes else earned.sources)
+
+
+def _earned(battle: Story, hero: Character) -> Slip:
+    if hero.dead:
+        return Slip(remark="died in the battle")
+    outcome = battle.outcomes[battle.verdict]
+    experience = "; ".join(each.experience for each in battle.outcomes[: battle.verdict + 1] if each.experience)
+    if hero.withheld:
+        return Slip(experience, remark="other rewards withheld")
+    honours = [each for each in battle.honours if hero.points >= each.at]
+    sources = {"loot": hero.loot, "berserk booty": hero.frenzied * max(0, hero.points) * battle.berserk_booty}
+    for deed in hero.deeds:
+        if deed.action >= 0 and deed.result == Result.SURVIVED:
+            won = battle.encounters[deed.action]
+            label = f"booty from {won.name}"
+            sources[label] = sources.get(label, 0) + won.booty_value * won.booty_percent // 100
+    sources |= {f"with {each.name}": each.money for each in honours}
+    return Slip(
+        experience,
+        sum(sources.values()),
+        outcome.fame + sum(each.fame for each in honours),
+        battle.superiority_award,
+        "; ".join([*(item for each in honours for item in (each.name, *each.rewards)), *outcome.rewards]),
+        {label: amount for label, amount in sources.items() if amount},
+    )

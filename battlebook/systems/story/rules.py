@@ -1,0 +1,240 @@
+"""The i20 Story Battle System, turn by turn. This one source runs at the table and, compiled, for odds."""
+
+from battlebook.engine.verbs import D20, Dice, check, choose, note, rule
+from battlebook.systems.story import combat, doctrine, ending, scouting
+from battlebook.systems.story.basics import (
+    TARGET,
+    award,
+    become,
+    begin_fight,
+    can_act,
+    fall,
+    fatigue_bonus,
+    hurt,
+    level_of,
+    penalty,
+    revives,
+    score,
+    skill,
+    throw,
+)
+from battlebook.systems.story.state import (
+    GUARDS,
+    HEAL,
+    HEALING,
+    LEVELS,
+    REST,
+    Character,
+    Check,
+    Part,
+    Result,
+    Status,
+    Story,
+)
+
+MEDICAL_AID = Dice(1, 4, 0)
+
+
+@rule
+def step(battle: Story) -> None:
+    hero = battle.party[battle.turn]
+    match battle.part:
+        case Part.ACTION | Part.TITLE:
+            choose_action(battle, hero)
+        case Part.RESULT:
+            settle_encounter(battle, hero)
+        case Part.COMBAT:
+            combat.combat_round(battle, hero)
+        case Part.OPENING:
+            battle.factor = throw(battle, "battle_factor", battle, battle.factor_dice)
+            note(battle, "factored", battle)
+            scouting.offer_missions(battle)
+        case Part.MISSION:
+            scouting.choose_mission(battle)
+        case Part.SEND:
+            scouting.send(battle)
+        case Part.SPY:
+            scouting.spy(battle, hero)
+        case Part.VERDICT:
+            ending.reckon(battle)
+        case Part.REWARDS:
+            ending.roll_rewards(battle)
+    if battle.part == Part.CONCLUDE:
+        conclude(battle, hero)
+    if battle.part == Part.NEXT:
+        next_turn(battle)
+
+
+# Turns and phases
+
+
+@rule
+def next_turn(battle: Story) -> None:
+    if not find_turn(battle):
+        end_phase(battle)
+
+
+@rule
+def find_turn(battle: Story) -> bool:
+    """Gives the turn to the next in the party who has yet to act."""
+    turn = battle.turn
+    for _ in range(len(battle.party)):
+        if can_act(battle, battle.party[turn]):
+            battle.turn, battle.part = turn, Part.ACTION
+            return True
+        turn = turn + 1 if turn + 1 < len(battle.party) else 0
+    return False
+
+
+@rule
+def end_phase(battle: Story) -> None:
+    if battle.owed:
+        battle.owed = False
+        for encounter in battle.encounters:
+            encounter.used, encounter.returning = max(0, encounter.used - encounter.returning), 0
+    if battle.round:
+        note(battle, "phase_ended", battle)
+    if battle.round >= battle.phases:
+        battle.part = Part.VERDICT
+    else:
+        battle.round, battle.turn = battle.round + 1, 0
+        find_turn(battle)
+
+
+# One character's phase
+
+
+@rule
+def choose_action(battle: Story, hero: Character) -> None:
+    if battle.part == Part.TITLE:
+        action = choose(battle, "title", hero, doctrine.title(battle, hero))
+    else:
+        action = choose(battle, "action", hero, doctrine.action(battle, hero))
+    if HEAL < action <= LEVELS:
+        battle.fight.level, battle.part = LEVELS - action, Part.TITLE
+        return
+    hero.ready, hero.deeds[battle.round].action = battle.round + 1, action
+    if action == REST:
+        rest(battle, hero)
+    elif action <= HEAL:
+        battle.fight.patient = HEAL - action
+        begin_fight(battle, HEALING, battle.encounters[HEALING].foes, 0, 0)
+        note(battle, "tending", hero)
+    else:
+        enter(battle, hero, action)
+
+
+@rule
+def rest(battle: Story, hero: Character) -> None:
+    hero.stamina, before = hero.constitution, hero.hit_points
+    if hurt(hero):
+        kit = ("bandages", int(hero.bandages)), ("salve", int(hero.salve))
+        if check(battle, "medical_aid", hero, D20, ("Medical Aid", hero.medical_aid), kit[0], kit[1]) >= TARGET:
+            mend(hero, check(battle, "healing", hero, MEDICAL_AID))
+    note(battle, "rested", hero, hero.hit_points - before)
+    battle.part = Part.NEXT
+
+
+@rule
+def mend(hero: Character, healed: int) -> None:
+    hero.hit_points = min(hero.full_hit_points, max(0, hero.hit_points) + max(0, healed))
+
+
+@rule
+def enter(battle: Story, hero: Character, index: int) -> None:
+    encounter = battle.encounters[index]
+    bonus = fatigue_bonus(battle, hero.stamina, encounter.points)
+    begin_fight(battle, index, encounter.foes, level_of(encounter.points), bonus)
+    hero.stamina -= encounter.points
+    hero.offensives += encounter.offensive
+    encounter.used += 1
+    note(battle, "entered", hero, encounter)
+
+
+@rule
+def settle_encounter(battle: Story, hero: Character) -> None:
+    result = choose(battle, "result", hero, Result.QUICK_COMBAT if hero.quick else Result.BY_CHANCE)
+    battle.fight.result, battle.part = result, Part.COMBAT if result == Result.QUICK_COMBAT else Part.CONCLUDE
+    if result == Result.BY_CHANCE:
+        combat.by_chance(battle, hero)
+    elif result == Result.FAILED or result == Result.DIED:
+        fall(battle, hero, result == Result.DIED)
+
+
+@rule
+def conclude(battle: Story, hero: Character) -> None:
+    fight = battle.fight
+    if hero.down:
+        abandon(battle, hero)
+        return
+    dismiss_helpers(battle, hero)
+    battle.part = Part.NEXT
+    if fight.encounter == GUARDS:
+        note(battle, "fought_free", hero)
+        battle.part = Part.SPY
+    elif fight.encounter == HEALING:
+        hero.deeds[battle.round].result = Result.SURVIVED
+        heal(battle, hero, battle.party[fight.patient])
+    elif earns_points(battle, hero):
+        hero.deeds[battle.round].result = Result.SURVIVED
+        score(battle, hero, award(fight) + fight.kills * battle.kill_points)
+        battle.encounters_won += fight.points > 0
+        note(battle, "survived", hero)
+    else:
+        hero.deeds[battle.round].result = Result.UNREWARDED
+        hand_back(battle)
+        note(battle, "unrewarded", hero)
+
+
+@rule
+def abandon(battle: Story, hero: Character) -> None:
+    """The character is down, so their encounter or mission is over."""
+    dismiss_helpers(battle, hero)
+    hero.deeds[battle.round].result = Result.DIED if hero.dead else Result.FAILED
+    battle.part = Part.NEXT
+    if battle.round:
+        hand_back(battle)
+    else:
+        scouting.end_mission(battle)
+
+
+@rule
+def dismiss_helpers(battle: Story, hero: Character) -> None:
+    hero.nimble = False
+    if battle.fight.covered:
+        battle.fight.covered = 0
+        for helper in battle.party:
+            helper.standing_in = 0
+
+
+@rule
+def hand_back(battle: Story) -> None:
+    if battle.fight.encounter != HEALING and not battle.spent_on_attempt:
+        battle.encounters[battle.fight.encounter].returning += 1
+        battle.owed = True
+
+
+@rule
+def earns_points(battle: Story, hero: Character) -> bool:
+    kind, result = battle.encounters[battle.fight.encounter].check, battle.fight.result
+    if kind == Check.NONE or result == Result.SURVIVED or result == Result.UNREWARDED:
+        return result != Result.UNREWARDED
+    fatigue = -penalty(hero.stamina)
+    return check(battle, "deed", hero, D20, ("bonus", skill(hero, kind)), ("fatigue", fatigue)) >= TARGET
+
+
+@rule
+def heal(battle: Story, healer: Character, patient: Character) -> None:
+    if patient.status == Status.DEAD:
+        if revives(battle, patient):
+            become(battle, patient, Status.SAVED)
+            healer.guarding = True
+        note(battle, "fought_death", healer, patient)
+        return
+    before, raised = max(0, patient.hit_points), patient.status == Status.FALLEN
+    if hurt(patient):
+        mend(patient, throw(battle, "healing", healer, healer.healing_dice))
+    if raised:
+        become(battle, patient, Status.FIGHTING)
+        patient.ready = max(patient.ready, battle.round + 1)
+    note(battle, "healed", healer, patient, patient.hit_points - before, raised)

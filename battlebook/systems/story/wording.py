@@ -1,0 +1,104 @@
+"""Story's stages, and what each roll needs."""
+
+from battlebook.engine.chances import needs
+from battlebook.engine.log import Roll
+from battlebook.engine.system import Stage
+from battlebook.engine.wording import RollWording, Wording
+from battlebook.systems.story.basics import TARGET
+from battlebook.systems.story.combat import CERTAIN, bands
+from battlebook.systems.story.cues import check_name, level_name
+from battlebook.systems.story.state import HEAL, LEVELS, REST, Character, Part, Story
+
+wording = Wording()
+
+
+def stage(battle: Story) -> Stage:
+    if battle.over:
+        return Stage("The end", "Battle over", "outcome", f"The outcome is {battle.outcomes[battle.outcome].name}.")
+    errand = f"Scouting, mission {battle.errands + 1}"
+    match battle.part:
+        case Part.OPENING:
+            return Stage("Battle Factor", "Roll the Battle Factor", "battle_factor", "Keep it from the players.")
+        case Part.MISSION | Part.SEND | Part.SPY:
+            return Stage(errand, "Roll the mission", "scouting", "The scout reports.")
+        case Part.ACTION | Part.TITLE | Part.RESULT | Part.COMBAT:
+            name = f"{battle.party[battle.turn].name}'s turn" if battle.round else errand
+            return Stage(name, "Roll the dice", "settling", "No more attacks are due.")
+        case Part.VERDICT:
+            return Stage("Outcome", "Announce the outcome", "outcome", "Last call to adjust an award or take a wound.")
+        case Part.REWARDS:
+            return Stage("Rewards", "Roll the rewards", "rewards", "Each survivor gets a reward slip.")
+    action = "End the phase" if battle.round else "Begin the battle"
+    return Stage("Lull", action, "phases", "Nobody is left to act in this phase.")
+
+
+def action_name(battle: Story, action: int) -> str:
+    if action >= 0:
+        return battle.encounters[action].name
+    if action <= HEAL:
+        return f"Heal {battle.party[HEAL - action].name}"
+    return level_name(LEVELS - action) if action <= LEVELS else "Rest" if action == REST else ""
+
+
+def faces_of(battle: Story, hero: Character) -> str:
+    """Such as `dies on 1–5, fails on 6–20, survives on 21–100`."""
+    death, failure = (100 * edge / CERTAIN for edge in bands(battle, battle.fight.level, hero.stamina))
+    if death % 1 or failure % 1:
+        return f"the lowest {death:g}% is death, the next {failure - death:g}% failure"
+    spans = {"dies": (1, death), "fails": (death + 1, failure), "survives": (failure + 1, 100)}
+    return ", ".join(
+        f"{fate} on {low:g}" + f"–{high:g}" * (high > low) for fate, (low, high) in spans.items() if low <= high
+    )
+
+
+@wording.roll("by chance", "by_chance")
+def risk(battle: Story, hero: Character, roll: Roll) -> str:
+    return f"d100, {faces_of(battle, hero)}"
+
+
+@wording.roll("by chance", "by_chance")
+def finer_risk(battle: Story, hero: Character, roll: Roll) -> str:
+    return "that face is on the line, so another d100 divides it; high is safer"
+
+
+@wording.roll("check for the points", "encounters")
+def deed(battle: Story, hero: Character, roll: Roll) -> str:
+    return f"{check_name(battle.encounters[battle.fight.encounter].check)}, {needs(roll, TARGET)}"
+
+
+@wording.roll("scouting", "scouting")
+def scouting(battle: Story, hero: Character, roll: Roll) -> str:
+    return f"{check_name(battle.missions[battle.mission].check)}, {needs(roll, TARGET)}"
+
+
+def _to_hit(battle: Story, hero: Character, roll: Roll) -> str:
+    worse = " (the worse of two)" * bool(roll.dice.keep)
+    return f"round {battle.fight.round}, to hit AC {battle.fight.needed}{worse}, {needs(roll, battle.fight.needed)}"
+
+
+def _to_pass(battle: Story, hero: Character, roll: Roll) -> str:
+    return needs(roll, TARGET)
+
+
+def _amount(battle: Story, who: object, roll: Roll) -> str:
+    return f"roll {roll.dice.number}d{roll.dice.sides}"
+
+
+wording.rolls |= {
+    what: RollWording(label, rule, need)
+    for what, label, rule, need in [
+        ("battle_factor", "Battle Factor, in secret", "battle_factor", _amount),
+        ("stealth", "Stealth", "guards", _to_pass),
+        ("perception", "Perception", "quick_combat", _to_pass),
+        ("conviction", "Conviction", "quick_combat", _to_pass),
+        ("attack", "attack", "quick_combat", _to_hit),
+        ("damage", "damage dealt", "quick_combat", _amount),
+        ("foe_attack", "the foe's attack", "quick_combat", _to_hit),
+        ("foe_damage", "the foe's damage", "quick_combat", _amount),
+        ("revival", "revival check", "revival", _to_pass),
+        ("medical_aid", "Medical Aid", "rest", _to_pass),
+        ("healing", "hit points healed", "healing", _amount),
+        ("loot", "loot", "rewards", _amount),
+        ("berserk", "Charisma, for a berserker's booty", "personal_rewards", _to_pass),
+    ]
+}
