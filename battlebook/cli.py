@@ -133,6 +133,32 @@ def roll(expression: list[str], faces: Faces = "", seed: Seed = None, as_json: A
     say(json.dumps(result) if as_json else f"{arithmetic}  (from {parsed.lowest} to {parsed.highest})")
 
 
+@app.command()
+def roster(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, XLSX or ODS file.")],
+    system: Annotated[str, typer.Option(metavar="NAME", help="cinematic, massive or story.")],
+    sheet: Annotated[str, typer.Option(metavar="NAME", help="Which sheet, if several hold a roster.")] = "",
+    side: Annotated[str, typer.Option(metavar="NAME", help="Which side, if a column names several.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Read a roster from a spreadsheet and print it as scenario YAML."""
+    from battlebook.files import columns, layout, rosters, text
+
+    key, table = columns.forces(system.strip().casefold())
+    found = rosters.read_roster(text.read_bytes(file), file.name, key, table, sheet, side)
+    for note in found.notes:
+        say(f"Note: {note}", error=True)
+    say(json.dumps(found.rows) if as_json else layout.text(layout.fresh({key: found.entries})).rstrip())
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of scenario files, for editors."""
+    from battlebook.files.schema import json_schema
+
+    say(json_schema())
+
+
 def read(file: Path, autosave: bool = False) -> Scenario | Battle:
     with file.open("rb") as opened:
         is_save = opened.read(6) == b"SQLite" or file.suffix.lower() == ".battle"

@@ -3,6 +3,7 @@
 import secrets
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -53,8 +54,8 @@ def _text(scenario: Scenario, earlier: str, name: str, folder: Path) -> str:
         return earlier
     cause = "it would not read back the same."
     # A default may have to be stated, as a fighting hero's skill of 0 has.
-    for options in ({"exclude_defaults": True}, {"exclude_unset": True}, {}):
-        text = layout.text(_merged(full, dump(scenario, **options), was, old), earlier)
+    for meant, leave_out in product((was, None), ("exclude_defaults", "exclude_unset", "exclude_none")):
+        text = layout.text(_merged(full, dump(scenario, **{leave_out: True}), meant, old), earlier)
         try:
             if dump(loads(text, name, folder)) == full:
                 return text
@@ -86,11 +87,13 @@ def _merged(full: Any, lean: Any, was: Any, old: Node | None) -> Node:
             }
         )
     elif isinstance(full, list) and isinstance(old.value, list):
-        was = was if isinstance(was, list) and len(was) == len(old.value) else [None] * len(old.value)
+        was = was if isinstance(was, list) else []
+        # Matched twice, because loading may have sorted the list.
+        rows = zip(full, lean, _sources(full, was), _sources(full, old.plain()), strict=True)
         new = layout.collection(
             [
-                layout.fresh(short) if at is None else _merged(item, short, was[at], old.value[at])
-                for item, short, at in zip(full, lean, _sources(full, old.plain()), strict=True)
+                _merged(item, short, None if meant is None else was[meant], None if at is None else old.value[at])
+                for item, short, meant, at in rows
             ]
         )
     else:
