@@ -14,7 +14,6 @@ from battlebook.systems.massive import combat, doctrine, moves, muster, rules, t
 from battlebook.systems.massive import scenario as spec
 from battlebook.systems.massive.movement import enemies, gap
 from battlebook.systems.massive.state import FOR_GOOD, Massive, Phase, Side, Status, Unit
-from battlebook.systems.massive.tables import fallen
 from battlebook.systems.massive.wording import shown, verdict
 
 PRESETS: dict[str, Literal["both", "melee"]] = {"Higher ground": "both", "Flanking": "melee", "Ambush": "both"}
@@ -196,4 +195,4 @@ def _settle_unit(unit: Unit) -> None:
     unit.routed, unit.dead = unit.status == Status.ROUTED, min(unit.dead, unit.size)
     # A new size comes out of the lowest CR, or is added to it.
     if missing := sum(each.number for each in unit.creatures) - unit.size:
-        unit.creatures = [each._replace(number=each.number - lost) for each, lost in fallen(unit.creatures, missing)]
+        unit.creatures = [each._replace(number=each.number - lost) for each, lost in unit.fallen(missing)]

@@ -1,5 +1,6 @@
 """Massive Battle. This one source runs at the table and, compiled, for odds."""
 
+from battlebook.engine.chances import at_least
 from battlebook.engine.state import MAX_STAT
 from battlebook.engine.verbs import D10, D20, check, choose, note, rule
 from battlebook.systems.massive import combat, doctrine, movement, turns
@@ -204,6 +205,12 @@ def check_morale(battle: Massive, unit: Unit) -> None:
         lose_rating(battle, unit, 1)
         shift_morale(unit, -int(total <= SHAKES))
     note(battle, "morale_checked", unit, total)
+
+
+def rout_chance(battle: Massive, unit: Unit) -> float:
+    """On one morale check, as the unit stands."""
+    highest = WEAKENS if battle.rout_at_zero and combat.strength(unit) <= 1 else ROUTS
+    return 1 - at_least(D20, highest + 1 - unit.leader - unit.morale)
 
 
 @rule

@@ -17,6 +17,10 @@ MODES = {"fly": 1, "swim": 2, "climb": 4, "burrow": 8}
 CLEARANCE = 10  # How wide of an area a route passes, in feet.
 
 
+def mode_names(bits: int) -> list[str]:
+    return [mode for mode, bit in MODES.items() if bits & bit]
+
+
 class Phase(IntEnum):
     COMMAND = 0
     INITIATIVE = 1
@@ -101,6 +105,22 @@ class Unit(Actor):
     checked: int = 0  # The round of its latest morale check.
     routed: bool = False
     dead: int = 0
+
+    def fallen(self, dead: int | None = None) -> list[tuple[Creature, int]]:
+        """How many of each kind of creature are among its dead, or among that many."""
+        shares, left = [], self.dead if dead is None else dead
+        for creature in self.creatures:
+            shares.append((creature, min(left, creature.number)))
+            left -= shares[-1][1]
+        return shares
+
+    def favoured(self, round_: int) -> dict[str, Circumstance]:
+        """Its own circumstances that count in that round, by name."""
+        return {each.name: each for each in self.circumstances if not each.retired and each.round in (FOR_GOOD, round_)}
+
+    @property
+    def mode_names(self) -> list[str]:
+        return mode_names(self.modes)
 
 
 @dataclass(kw_only=True, eq=False)

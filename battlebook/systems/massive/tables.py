@@ -3,7 +3,7 @@
 from battlebook.engine.state import words
 from battlebook.engine.system import Measure, Row
 from battlebook.systems.massive.combat import strength
-from battlebook.systems.massive.state import Creature, Going, Massive, Unit
+from battlebook.systems.massive.state import Going, Massive, Unit
 from battlebook.systems.massive.terrain import hinders, inside
 
 FEW_UNITS = 12
@@ -30,15 +30,6 @@ def rows(battle: Massive) -> list[Row]:
     return [{"side": side.name, "name": unit.name} | _row(unit) for side in battle.sides for unit in side.units]
 
 
-def fallen(creatures: list[Creature], dead: int) -> list[tuple[Creature, int]]:
-    """How many of each kind of creature are among that many dead."""
-    shares = []
-    for creature in creatures:
-        shares.append((creature, min(dead, creature.number)))
-        dead -= shares[-1][1]
-    return shares
-
-
 def creature_rows(battle: Massive) -> list[Row]:
     """A row for each kind of creature in each unit, in the order in which they die."""
     return [
@@ -46,13 +37,13 @@ def creature_rows(battle: Massive) -> list[Row]:
         | {"count": creature.number, "dead": dead, "survivors": creature.number - dead}
         for side in battle.sides
         for unit in side.units
-        for creature, dead in fallen(unit.creatures, unit.dead)
+        for creature, dead in unit.fallen()
     ]
 
 
 def summary(battle: Massive) -> Row:
     def entry(unit: Unit) -> Row:
-        dead = {creature.name: number for creature, number in fallen(unit.creatures, unit.dead) if number}
+        dead = {creature.name: number for creature, number in unit.fallen() if number}
         return _row(unit) | {"at": [round(unit.x, 2), round(unit.y, 2)], "dead_by_creature": dead}
 
     return {"forces": {side.name: {unit.name: entry(unit) for unit in side.units} for side in battle.sides}}

@@ -1,6 +1,6 @@
 """Massive Battle's stages, prompts, options and log lines."""
 
-from battlebook.engine.chances import at_least, beats, needs
+from battlebook.engine.chances import beats, needs
 from battlebook.engine.log import Roll, Said, counted, openly, percent, signed
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
@@ -11,7 +11,7 @@ from battlebook.systems.massive import combat, rules, turns
 from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
 from battlebook.systems.massive.movement import CLEAR, enemies, gap
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Side, Status, Unit
-from battlebook.systems.massive.tables import fallen, ratings
+from battlebook.systems.massive.tables import ratings
 from battlebook.systems.massive.terrain import distance, inside
 
 wording = Wording()
@@ -69,12 +69,6 @@ def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: i
     return beats(combat.attack_dice(attacker, defender, kind), D20, max(by, combat.least_margin(battle)) - lead)
 
 
-def rout_chance(battle: Massive, unit: Unit) -> float:
-    """On one morale check, as the unit stands."""
-    highest = rules.WEAKENS if battle.rout_at_zero and combat.strength(unit) <= 1 else rules.ROUTS
-    return 1 - at_least(D20, highest + 1 - unit.leader - unit.morale)
-
-
 def favours(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> list[str]:
     """The names of the circumstances that `combat.advantages` counts."""
     ground = [
@@ -121,7 +115,7 @@ def rally(battle: Massive, unit: Unit, roll: Roll) -> str:
 
 @wording.roll("morale", "morale")
 def morale(battle: Massive, unit: Unit, roll: Roll) -> str:
-    chance = rout_chance(battle, unit)
+    chance = rules.rout_chance(battle, unit)
     if chance in (0, 1):
         return "certain to rout" if chance else "cannot rout"
     return f"routs on {round(chance * D20.sides)} or less on the die: {percent(chance)}"
@@ -248,7 +242,7 @@ def morale_checked(battle: Massive, unit: Unit, total: int) -> Said:
 
 @wording.note("deaths")
 def buried(battle: Massive, unit: Unit, share: int) -> Said:
-    kinds = [f"{dead:,} {each.name}" for each, dead in fallen(unit.creatures, unit.dead) if dead and each.cr]
+    kinds = [f"{dead:,} {each.name}" for each, dead in unit.fallen() if dead and each.cr]
     text = f"{unit.name} ({words(unit.status)}): {share}% of {unit.size:,}, so {unit.dead:,} dead"
     return _told(unit, f"{text}{': ' * bool(kinds)}{', '.join(kinds)}.")
 

@@ -1,0 +1,123 @@
+"""Ratings and Morale round by round, and the dead."""
+
+from functools import lru_cache
+from statistics import fmean
+from typing import Any
+
+import altair as alt
+
+from battlebook.battle.record import Record
+from battlebook.battle.timeline import Step
+from battlebook.charts.chances import ROUNDS
+from battlebook.charts.style import ROWS, SHADES, Plot, by_round, by_side
+from battlebook.engine.system import Row, System
+from battlebook.systems.massive.state import Massive, Unit
+from battlebook.systems.massive.tables import ratings
+
+MOST_BARS = 30
+KINDS = ["melee", "ranged"]
+
+
+def _lines(title: str, scale: alt.Scale) -> alt.Chart:
+    legend = alt.Legend(orient="right", labelLimit=90, labelExpr="slice(datum.label, 2)", symbolType="stroke")
+    chart: alt.Chart = alt.Chart(ROWS, title=title).encode(
+        x=by_round("round").title(None),
+        y=alt.Y("value:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format="d"), scale=scale),
+        color=alt.Color("key:N", title=None, scale=alt.Scale(range={"field": "colour"}), legend=legend),
+        tooltip=["round:O", "side:N", "unit:N", "kind:N", "value:Q"],
+    )
+    return chart
+
+
+def draw_ratings(battle: Record) -> Any:
+    base = _lines("Ratings by round (ranged is dashed)", alt.Scale(zero=True))
+    dashes = alt.StrokeDash("kind:N", legend=None, scale=alt.Scale(domain=KINDS, range=[[1, 0], [4, 3]]))
+    return base.mark_line(strokeWidth=1.8).encode(strokeDash=dashes) + base.mark_circle(size=16, opacity=1)
+
+
+def rating_rows(battle: Record) -> list[Row]:
+    return [row for row in _history(battle) if row["kind"] in KINDS]
+
+
+def draw_morale(battle: Record) -> Any:
+    base = _lines("Morale by round", alt.Scale(zero=True))
+    return base.mark_line(strokeWidth=1.8) + base.mark_circle(size=16, opacity=1)
+
+
+def morale_rows(battle: Record) -> list[Row]:
+    return [row for row in _history(battle) if row["kind"] == "Morale"]
+
+
+def _history(battle: Record) -> list[Row]:
+    ends = [battle.steps[steps - 1] for steps in battle.rounds(ROUNDS).values() if steps]
+    # The same lines all the way along, even if reinforcements make a side too large for one a unit.
+    pooled = any(len(side.units) > len(SHADES[0]) for side in battle.state.sides)
+    start = _rows(battle.state_after(0), 0, pooled)
+    return start + [row for step in ends for row in _after(battle.system, step, pooled)]
+
+
+@lru_cache(maxsize=4 * ROUNDS)
+def _after(system: System[Massive], step: Step, pooled: bool) -> list[Row]:
+    return _rows(system.restore(step.snapshot), step.round, pooled)
+
+
+def _rows(state: Massive, round_: int, pooled: bool) -> list[Row]:
+    """A line ends when its unit leaves the field. A large army is shown as the average of those still on it."""
+    rows = []
+    for side in state.sides:
+        groups = {f"{side.name} (average)": side.units} if pooled else {unit.name: [unit] for unit in side.units}
+        for at, (name, units) in enumerate(groups.items()):
+            line = {"round": round_, "side": side.name, "unit": name, "colour": SHADES[side.side][at]}
+            line["key"] = f"{side.side}{at}{name}"  # Sorts the legend, which shows it from the name on.
+            values = [ratings(unit) | {"Morale": unit.morale} for unit in units if not unit.status]
+            for kind in (*KINDS, "Morale"):
+                if known := [each[kind] for each in values if each[kind] is not None]:
+                    rows.append(line | {"kind": kind, "value": round(fmean(known), 1)})
+    return rows
+
+
+def draw_dead(battle: Record) -> Any:
+    labels = alt.Axis(labelExpr="slice(datum.label, 5)", labelLimit=90, ticks=False, domain=False, labelPadding=4)
+    share = alt.Scale(domain=[0, 0.6])  # Twice the most that can die, which leaves room for the words.
+    base = alt.Chart(ROWS, title="The dead, once counted: share of each unit").encode(
+        y=alt.Y("key:N", title=None, axis=labels, scale=alt.Scale(paddingInner=0.25)),
+        x=alt.X("to:Q", title=None, axis=alt.Axis(format="%", values=[0, 0.1, 0.2, 0.3]), scale=share),
+    )
+    bars = base.mark_bar().encode(
+        x2="from:Q",
+        color=by_side(battle).legend(None),
+        opacity=alt.Opacity("shade:Q", scale=None),
+        tooltip=["side:N", "unit:N", "creature:N", "dead:Q", "of:Q"],
+    )
+    return bars + base.mark_text(align="left", dx=4, limit=160).encode(text="label:N")
+
+
+def dead_rows(battle: Record) -> list[Row]:
+    """A bar for each unit, in parts by creature. In a very large battle, only the units that lost most."""
+    state: Massive = battle.state
+    worst = {unit.key for unit in sorted(state.units, key=lambda unit: -unit.dead)[:MOST_BARS]}
+    return [
+        row | {"key": f"{at:05}{unit.name}", "side": state.sides[unit.side].name, "unit": unit.name}
+        for at, unit in enumerate(state.units)
+        if unit.key in worst
+        for row in _parts(unit, state.over)
+    ]
+
+
+def _parts(unit: Unit, counted: bool) -> list[Row]:
+    shares = unit.fallen()
+    shares, rows, so_far = [each for each in shares if each[1]] or shares[:1], [], 0
+    for at, (creature, dead) in enumerate(shares):
+        span = {"from": so_far / unit.size, "to": (so_far + dead) / unit.size, "shade": 0.55 if at % 2 else 1}
+        rows.append(span | {"creature": creature.name, "dead": dead, "of": creature.number, "label": ""})
+        so_far += dead
+    if counted:
+        named = ", ".join(f"{dead:,} {creature.name}" for creature, dead in shares if creature.cr and dead)
+        rows[-1]["label"] = named or f"{unit.dead:,} of {unit.size:,}"
+    return rows
+
+
+RATINGS = Plot(draw_ratings, rating_rows)
+MORALE = Plot(draw_morale, morale_rows)
+DEAD = Plot(draw_dead, dead_rows)
+PLOTS = [RATINGS, MORALE, DEAD]

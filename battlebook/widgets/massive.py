@@ -1,0 +1,66 @@
+"""The Massive Battle board: the map, and beside it the orders, the action under way and the units."""
+
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.engine.edits import Change
+from battlebook.engine.table import Question
+from battlebook.systems.massive import doctrine, tables, turns, wording
+from battlebook.systems.massive.edits import PRESETS, AddCircumstance
+from battlebook.systems.massive.state import Phase, Unit
+from battlebook.widgets.base import Group, static
+from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.massive_map import BattleMap
+
+
+class OrderPicker(BattlePanel):
+    """One side's orders, until they are sealed; then the acting unit's choices. The roster is below either."""
+
+    _css = static("panel.css", "massive.css")
+    template = "massive/orders.html"
+    classes = "bb-units"
+
+    def view(self) -> dict[str, Any]:
+        state = self.battle.state
+        return super().view() | {
+            "orders": self._orders(),
+            "suggested": {unit.key: doctrine.order(state, unit) for unit in self._ordering().values()},
+            "acting": turns.acting(state) if state.phase == Phase.ACTION else None,
+            "warnings": [] if state.round > 1 or state.phase > Phase.COMMAND else tables.warnings(state)[:3],
+            "explained": wording.ORDERS,
+            "presets": PRESETS,
+            "shown": wording.shown,
+        }
+
+    def do_repeat(self) -> None:
+        self.battle.pick({key: int(unit.order) for key, unit in self._ordering().items() if unit.order})
+
+    def do_suggest(self) -> None:
+        self.battle.pick({key: int(doctrine.order(self.battle.state, unit)) for key, unit in self._ordering().items()})
+
+    def do_seal(self) -> None:
+        if self._orders():
+            self.battle.next()
+
+    def do_favour(self, unit: str, name: str) -> None:
+        """Turns a circumstance off, or a preset on for this round."""
+        if active := self.battle.state.find(unit, Unit).favoured(self.battle.round).get(name):
+            self.battle.do(Change(who=active.key, field="retired", value=True))
+        else:
+            self.battle.do(AddCircumstance(unit=unit, name=name, applies=PRESETS[name]))
+
+    def _orders(self) -> list[Question]:
+        return [each for each in self.battle.choices if each.what == "order"]
+
+    def _ordering(self) -> dict[str, Unit]:
+        """The units that await an order, by question key."""
+        units = {unit.key: unit for unit in self.battle.state.units}
+        return {each.key: units[each.who.key] for each in self._orders()}
+
+
+class Board(Group):
+    on_board = frozenset({"order", "target", "weapon", "leave"})
+
+    def __init__(self, battle: Battle) -> None:
+        self.map, self.orders = BattleMap(battle, with_charts=True), OrderPicker(battle)
+        super().__init__([self.map, self.orders], "bb-massive-board")

@@ -1,0 +1,157 @@
+"""The battle map, with the initiative track above it."""
+
+import math
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+import traitlets
+
+from battlebook.battle import Battle
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.table import Question
+from battlebook.systems.massive import moves, turns
+from battlebook.systems.massive.edits import Move
+from battlebook.systems.massive.movement import CLEAR, allowance, enemies
+from battlebook.systems.massive.state import Massive, Phase, Unit, mode_names
+from battlebook.systems.massive.wording import shown
+from battlebook.widgets.base import static
+from battlebook.widgets.battle_panel import BattlePanel, as_battle
+
+WIDE, HIGH = 700, 440  # About the map's size on a laptop, in pixels. Tokens are drawn to that scale.
+MOST_NAMED, MOST_SPREAD = 40, 200
+# Where a token may go when its own spot is taken, in token sizes, nearest first.
+SPOTS = sorted(
+    ((x / 4, y / 2) for x in range(-10, 11) for y in range(-6, 7)), key=lambda at: math.hypot(1.6 * at[0], at[1])
+)
+
+
+class Frame(NamedTuple):
+    """The part of the field that is drawn, in feet."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def pixel(self) -> float:
+        return max(self.width / WIDE, self.height / HIGH)
+
+    @property
+    def grid(self) -> float:
+        """A round number of feet, for squares of 40 pixels or more."""
+        power = 10 ** math.floor(math.log10(40 * self.pixel))
+        return float(next(power * step for step in (1, 2, 5, 10) if power * step >= 40 * self.pixel))
+
+
+def frame_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
+    """A map's own edges. With none, the ground that has been used, so that the view seldom shifts."""
+    points = [(unit.x, unit.y) for unit in state.units if not unit.status]
+    if state.width:
+        points, margin = [(0, 0), (state.width, state.height), *points], 0.0
+    else:
+        points, margin = [*deployed, *points, *(corner for area in state.terrain for corner in area.corners())], 150.0
+    xs, ys = zip(*points, strict=True)
+    return Frame(min(xs) - margin, min(ys) - margin, max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
+
+
+def spread(units: list[Unit], frame: Frame, named: bool) -> dict[str, tuple[float, float]]:
+    """Where to draw each token so that none hides another. Units are points, and may all stand on one."""
+    spots, taken = {}, list[tuple[float, float, float]]()
+    high = (33 if named else 19) * frame.pixel
+    for unit in units:
+        wide = max(12 + 7 * len(shown(unit)), 5.6 * min(len(unit.name), 14) * named) * frame.pixel
+        spots[unit.key] = unit.x, unit.y
+        for across, down in SPOTS if len(units) <= MOST_SPREAD else ():
+            x, y = unit.x + across * wide * (1 - 2 * unit.side), unit.y + down * high
+            in_view = frame.x <= x <= frame.x + frame.width and frame.y <= y <= frame.y + frame.height
+            if in_view and all(abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in taken):
+                spots[unit.key] = x, y
+                break
+        taken.append((*spots[unit.key], wide))
+    return spots
+
+
+class BattleMap(BattlePanel):
+    """Drag a unit to deploy or move it, and click an enemy to target it. Arrow keys and Enter do the same."""
+
+    _esm = static("panel.js", "massive_map.js")
+    _css = static("panel.css", "massive.css")
+    template = "massive/map.html"
+    classes = "bb-map"
+
+    # Apart from the HTML, so that it is sent only once.
+    picture = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, source: Battle | Scenario, with_charts: bool = False) -> None:
+        battle = as_battle(source)
+        self.with_charts, self.charts_open = with_charts, battle.over
+        self.refused: tuple[Move, str] | None = None
+        self._was_over, self._name = battle.over, f"bb-{uuid4().hex}"
+        self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
+        super().__init__(battle)
+        if (edges := getattr(battle.scenario, "map", None)) and edges.image:
+            self.picture = {"id": self._name, "href": edges.image, "width": edges.width, "height": edges.height}
+
+    def view(self) -> dict[str, Any]:
+        battle, state = self.battle, self.battle.state
+        acting = turns.acting(state) if state.phase == Phase.ACTION else None
+        fielded, frame = [unit for unit in state.units if not unit.status], frame_of(state, self._deployed)
+        named = len(fielded) <= MOST_NAMED
+        queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE) else []
+        return super().view() | {
+            "name": self._name,
+            "frame": frame,
+            "named": named,
+            "spots": spread(fielded, frame, named),
+            "acting": acting,
+            "plan": acting and moves.plan(battle.state_after(len(battle.steps)), battle.given),
+            "may_move": bool(acting and moves.may_move(state, acting)),
+            "deploying": moves.deploying(state),
+            "aiming": bool(self._target()),
+            "queue": [turns.unit_at(state, seat) for seat in queue],
+            "revealed": set(turns.has_acted(state)),
+            "allowance": allowance,
+            "shown": shown,
+            "mode_names": mode_names,
+            "clear": CLEAR,
+        }
+
+    def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
+        """`onto` is the unit whose token it was dropped on: tokens are not always drawn where their units stand."""
+        state = self.battle.state
+        mover, other = state.find(unit, Unit), state.find(onto, Unit) if onto else None
+        if other and other.side != mover.side and not moves.deploying(state):
+            if self._target() and mover is turns.acting(state) and not state.moved:
+                return self.do_target(onto)
+            x, y = other.x, other.y
+        move = Move(unit=mover.key, x=round(x, 2), y=round(y, 2))
+        try:
+            self.battle.do(move)
+        except moves.IllegalMove as why:
+            self.refused = move, str(why)
+
+    def do_overrule(self) -> None:
+        if self.refused:
+            self.battle.do(self.refused[0].model_copy(update={"overrule": True}))
+
+    def do_dismiss(self) -> None:
+        self.refused = None
+
+    def do_target(self, unit: str) -> None:
+        if question := self._target():
+            foes = [foe.key for foe in enemies(self.battle.state, turns.acting(self.battle.state))]
+            if unit in foes:
+                self.battle.pick({question.key: foes.index(unit)})
+
+    def do_show(self, charts: str) -> None:
+        self.charts_open = charts == "yes"
+
+    def _target(self) -> Question | None:
+        return next((each for each in self.battle.choices if each.what == "target"), None)
+
+    def _followed(self) -> None:
+        self.refused = None
+        if self.battle.over != self._was_over:
+            self.charts_open = self._was_over = self.battle.over
+        super()._followed()
