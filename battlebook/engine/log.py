@@ -77,6 +77,11 @@ def signed(value: int) -> str:
     return f"{value:+,}".replace("-", "−")
 
 
+def minus(value: int) -> str:
+    """With a true minus sign, and no plus."""
+    return signed(value).removeprefix("+")
+
+
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from battlebook.engine.log import counted, percent, signed
+from battlebook.engine.log import counted, minus, percent, signed
 
 if TYPE_CHECKING:
     import jinja2
@@ -21,7 +21,7 @@ def _templates() -> "jinja2.Environment":
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update(signed=signed, percent=percent, counted=counted, thousands="{:,}".format)
+    templates.filters.update(signed=signed, minus=minus, percent=percent, counted=counted, thousands="{:,}".format)
     return templates
 
 
