@@ -178,6 +178,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     bandages: true
     salve: true
     checks: {conviction: 6, medical_aid: 5, persuade: 2, reason: 2}
+    plan: [Blessings, Brace!, Healing Others, Healing Others]
   - name: Wick
     constitution: 10
     hit_points: 21
@@ -198,7 +199,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     bandages: true
     checks: {stealth: 4, perception: 5, medical_aid: 2}
     missions: [How encompassing]
-    plan: [Covering Fire, Covering Fire, Rest, Skirmish]
+    plan: [Covering Fire, Weak Defense, Rest, Skirmish]
   - name: Dorn
     constitution: 15
     hit_points: 32
@@ -208,4 +209,4 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     charisma: 12
     superiority_points: 3
     checks: {athletics: 4, persuade: 1}
-    plan: [Flank Attack!, Rest, Strong Defense, Fight!]
+    plan: [Flank Attack!, Rest, Strong Defense, Weak Defense]

@@ -7,5 +7,22 @@ from battlebook.widgets.game_table import GameTable
 from battlebook.widgets.odds import OddsBar
 from battlebook.widgets.panels import Log, Roster
 from battlebook.widgets.screen import TableScreen
+from battlebook.widgets.story import EncounterPicker, RewardSlips
+from battlebook.widgets.whatif_lab import WhatIfLab
+from battlebook.widgets.whatif_sliders import Sliders
 
-__all__ = ["Chart", "Charts", "DiceRoller", "GameTable", "Log", "ModifierSliders", "OddsBar", "Roster", "TableScreen"]
+__all__ = [
+    "Chart",
+    "Charts",
+    "DiceRoller",
+    "EncounterPicker",
+    "GameTable",
+    "Log",
+    "ModifierSliders",
+    "OddsBar",
+    "RewardSlips",
+    "Roster",
+    "Sliders",
+    "TableScreen",
+    "WhatIfLab",
+]

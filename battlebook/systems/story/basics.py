@@ -104,7 +104,7 @@ def hurt(hero: Character) -> bool:
 @rule
 def begin_fight(battle: Story, index: int, foes: int, level: int, bonus: int) -> None:
     fight = battle.fight
-    fight.encounter, fight.foes, fight.level = index, foes, level
+    fight.encounter, fight.level, fight.foes, fight.first_foes = index, level, foes, foes
     fight.points, fight.bonus = battle.encounters[index].points, bonus
     fight.round = fight.helps = fight.kills = fight.wounds = fight.press = fight.ambush = 0
     fight.result, fight.replaced = Result.OPEN, False

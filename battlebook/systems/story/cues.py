@@ -42,9 +42,9 @@ def conditions(battle: Story, encounter: Encounter) -> list[str]:
     return lines
 
 
-def round_cues(encounter: Encounter, foes: int) -> list[list[str]]:
-    """For each round, what the character faces if no foe falls."""
-    rounds = []
+def round_cues(battle: Story) -> list[list[str]]:
+    """For each round of the encounter under way, what the character faces if no foe falls."""
+    encounter, foes, rounds = battle.encounters[battle.fight.encounter], battle.fight.first_foes, []
     for number in range(1, encounter.rounds + 1):
         foes += cued(encounter, number, Cue.ARRIVAL)
         lines = [counted(foes, "foe")] if foes else []

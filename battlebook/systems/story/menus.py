@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from battlebook.engine.log import counted, signed
+from battlebook.engine.log import counted, minus, signed
 from battlebook.engine.wording import Option
 from battlebook.systems.story import scouting
 from battlebook.systems.story.basics import (
@@ -18,6 +18,7 @@ from battlebook.systems.story.basics import (
     skill,
 )
 from battlebook.systems.story.cues import check_name, level_name
+from battlebook.systems.story.scenario import MAX_SCOUTS
 from battlebook.systems.story.state import (
     HEAL,
     LEVELS,
@@ -46,7 +47,7 @@ class Cost(NamedTuple):
     def __str__(self) -> str:
         fatigue = f"penalty {signed(-self.penalty)}" if self.penalty else "no penalty"
         pays = f"pays {self.points}" + f" + {self.bonus}" * bool(self.bonus)
-        return f"Costs {self.points} stamina, leaving {str(self.stamina).replace('-', '−')}; {fatigue}; {pays}"
+        return f"Costs {self.points} stamina, leaving {minus(self.stamina)}; {fatigue}; {pays}"
 
 
 def cost(battle: Story, hero: Character, points: int) -> Cost:
@@ -160,7 +161,7 @@ def scout(battle: Story, mission: Mission) -> list[Option]:
     def option(index: int, hero: Character) -> Option:
         detail = f"{check_name(mission.check)} {signed(skill(hero, mission.check))}"
         detail += f", Stealth {signed(hero.stealth)}" * bool(mission.danger)
-        why = "Out of the battle" if hero.down else f"At most {counted(scouting.MAX_SCOUTS, 'character')} may scout"
+        why = "Out of the battle" if hero.down else f"At most {counted(MAX_SCOUTS, 'character')} may scout"
         return Option(index, hero.name, detail, "" if scouting.may_scout(battle, hero) else why)
 
     return [option(*each) for each in enumerate(battle.party)]

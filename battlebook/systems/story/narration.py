@@ -1,6 +1,6 @@
 """Story's log. The players hear what their characters would know: never a foe's numbers, a risk or a threshold."""
 
-from battlebook.engine.log import Said, counted, openly, signed
+from battlebook.engine.log import Said, counted, minus, openly, signed
 from battlebook.systems.story import ending
 from battlebook.systems.story.basics import DEATH, FAILURE, HELP, award, penalty
 from battlebook.systems.story.cues import ATTACKS, check_name, level_name, secret
@@ -9,17 +9,13 @@ from battlebook.systems.story.state import NOBODY, NPC, Character, Cue, Encounte
 from battlebook.systems.story.wording import faces_of, wording
 
 
-def _number(value: int) -> str:
-    return signed(value).removeprefix("+")
-
-
 def _points(value: int) -> str:
-    return f"{_number(value)} point{'s' * (abs(value) != 1)}"
+    return f"{minus(value)} point{'s' * (abs(value) != 1)}"
 
 
 @wording.note("battle_factor")
 def factored(battle: Story, _: Story) -> Said:
-    return Said(f"The Battle Factor is {_number(battle.factor)}. It is added at the end.")
+    return Said(f"The Battle Factor is {minus(battle.factor)}. It is added at the end.")
 
 
 # Scouting
@@ -62,7 +58,7 @@ def reported(battle: Story, scout: Character, mission: Mission, success: bool, p
 @wording.note("stamina")
 def entered(battle: Story, hero: Character, encounter: Encounter) -> Said:
     text = f"{hero.name} takes {encounter.name} ({level_name(battle.fight.level)}). "
-    text += f"Stamina {_number(hero.stamina + encounter.points)} − {encounter.points} = {_number(hero.stamina)}"
+    text += f"Stamina {minus(hero.stamina + encounter.points)} − {encounter.points} = {minus(hero.stamina)}"
     return openly(text + (f": fatigue {signed(-penalty(hero.stamina))}." if penalty(hero.stamina) else "."))
 
 
@@ -132,7 +128,7 @@ def struck(battle: Story, hero: Character, foe: Foe, hit: bool, damage: int) -> 
 def attacked(battle: Story, hero: Character, foe: Foe, cue: Cue, hit: bool, damage: int, dodged: bool) -> Said:
     kind = f"'s {ATTACKS[cue]}" if cue in ATTACKS else ""
     if hit:
-        end = f"hits {hero.name} for {damage}: {_number(hero.hit_points)} hp left."
+        end = f"hits {hero.name} for {damage}: {minus(hero.hit_points)} hp left."
     else:
         end = f"misses {hero.name}" + (", thanks to Nimble Footwork." if dodged else f" (AC {battle.fight.needed}).")
     start = f"Round {battle.fight.round}:"
@@ -179,7 +175,7 @@ def reckoning(battle: Story) -> str:
     party = ending.party_total(battle)
     total = party + battle.factor
     parts = [
-        f"{_points(party)} {'−' if battle.factor < 0 else '+'} Battle Factor {abs(battle.factor)} = {_number(total)}."
+        f"{_points(party)} {'−' if battle.factor < 0 else '+'} Battle Factor {abs(battle.factor)} = {minus(total)}."
     ]
     if battle.foregone != NOBODY:
         return f"{parts[0]} The GM has fixed the outcome."

@@ -245,7 +245,7 @@ USUAL_FOES = [Foe(name="Normal"), Foe(name="Skilled", attack=4, damage="1d12", a
 
 
 def _worst_first(outcomes: list[Outcome]) -> list[Outcome]:
-    seen = {}
+    seen: dict[tuple[int | None, int], str] = {}
     for index, outcome in enumerate(outcomes):
         if outcome.name.casefold() == "undecided":
             raise problem("an outcome cannot be called 'undecided'", index, "name")

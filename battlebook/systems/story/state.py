@@ -241,6 +241,7 @@ class Fight(Actor):
     foes: int = editable("foes standing", 0, 10 * MAX_FOES, default=0)
     wounds: int = editable("damage on the nearest foe", 0, default=0)
     encounter: int = 0
+    first_foes: int = 0
     level: int = 0  # Also the level that has been committed to, before a title is chosen.
     patient: int = NOBODY
     result: Result = Result.OPEN

@@ -1,0 +1,62 @@
+"""The Story board: the encounter picker, the party's grid and the reward slips."""
+
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.systems.story import basics, cues, edits, menus, narration, rewards, state
+from battlebook.widgets.base import Group, static
+from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.panels import Roster
+
+
+class StoryPanel(BattlePanel):
+    _css = static("panel.css", "story.css")
+
+    def view(self) -> dict[str, Any]:
+        modules = {"basics": basics, "cues": cues, "menus": menus, "rewards": rewards, "terms": state}
+        return super().view() | modules | {"reckoning": narration.reckoning, "uses": edits.SUPERIORITY}
+
+
+class EncounterPicker(StoryPanel):
+    """Whatever is to be chosen now: a mission, a level, a title or a result, with its cost and its cues."""
+
+    template = "story/picker.html"
+    classes = "bb-story-picker"
+    alone = True  # With no main button beside it, it has its own.
+
+    def do_next(self) -> None:
+        self.battle.next()
+
+    def do_help(self, value: str) -> None:
+        self.do_edit("Help", helper=value)
+
+    def do_spend(self, character: str, value: str) -> None:
+        self.do_edit("Superiority", character=character, use=value)
+
+    def do_roll(self, question: str, value: str) -> None:
+        """Picks a way for the kit to settle things, and lets it roll."""
+        asked = self.battle.question
+        if not asked or (asked.key, asked.suggestion) != (question, int(value)):
+            self.do_pick(question, value)
+        if self.battle.question:
+            self.battle.next()
+
+
+class RewardSlips(StoryPanel):
+    """A slip for each character, once the battle is over. The GM can change or withhold any of it."""
+
+    template = "story/slips.html"
+    classes = "bb-story-slips"
+
+    def do_reward(self, character: str, field: str, value: str) -> None:
+        self.battle.do(edits.Reward(character=character, **{field: value}))
+
+
+class Board(Group):
+    on_board = frozenset({"mission", "scout", "runner", "report", "action", "title", "result"})
+
+    def __init__(self, battle: Battle) -> None:
+        self.picker, self.slips, self.roster = EncounterPicker(battle), RewardSlips(battle), Roster(battle)
+        self.picker.alone = False
+        self.picker.redraw()
+        super().__init__([self.picker, self.slips, self.roster], "bb-story-board", column=True)
