@@ -159,6 +159,31 @@ def schema() -> None:
     say(json_schema())
 
 
+@app.command()
+def report(
+    file: Annotated[Path, typer.Argument(metavar="SAVE", help="A saved battle, or for a briefing a scenario too.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html, .md or .csv.")],
+    players: Annotated[bool, typer.Option("--players", help="The players' edition, which keeps the secrets.")] = False,
+    briefing: Annotated[bool, typer.Option("--briefing", help="The players' briefing, in place of a report.")] = False,
+    table: Annotated[str, typer.Option(help="For a .csv: log, forces, history, aftermath or rolls.")] = "log",
+) -> None:
+    """Write the after-action report."""
+    from battlebook import reports
+
+    source = read(file)
+    if output.exists() and output.samefile(file):
+        raise BattlebookError(f"That would overwrite {file.name}. Choose another name.")
+    if briefing:
+        reports.write_briefing(source, output)
+    elif not isinstance(source, Battle):
+        raise BattlebookError(f"{file.name} is a scenario. A report needs a saved battle, such as one in battles/.")
+    elif output.suffix.lower() == ".csv":
+        reports.write_table(source, output, table, players)
+    else:
+        reports.write_report(source, output, players)
+    say(f"Written to {output}.")
+
+
 def read(file: Path, autosave: bool = False) -> Scenario | Battle:
     with file.open("rb") as opened:
         is_save = opened.read(6) == b"SQLite" or file.suffix.lower() == ".battle"

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import NamedTuple, Protocol
 
+from battlebook.engine.log import minus
 from battlebook.engine.state import Actor, State
 
 UNKNOWN = "?"
@@ -116,7 +117,8 @@ def allow_list(state: State) -> AllowList:
 def figure(of: Actor, label: str, text: object, value: int | None = None, full: int = 0, under: str = "") -> Figure:
     """Open if it is the players' own, and otherwise a secret, named `under` or by its label."""
     if isinstance(text, int):
-        text, value = f"{text:,}".replace("-", "−"), text
+        value = text
+        text = minus(value)
     return Figure(label, str(text), value, full, Secret(of, under or label) if of.side else None)
 
 

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from battlebook.engine.markup import render
 from battlebook.engine.model import Keyword, Model, Name, Names, Whole, problem, unique
+from battlebook.engine.picture import embedded
 from battlebook.engine.state import State
 from battlebook.engine.system import System, system_named
 
@@ -18,6 +19,7 @@ class Scenario(Model):
     title: Name = "Untitled battle"
     briefing: str = ""  # The GM's own.
     players_briefing: str = ""
+    sketch_map: Annotated[str, AfterValidator(embedded)] | None = None  # For the players' briefing.
     house_rules: Model = Field(default_factory=Model)
     max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Whole] = 100
 

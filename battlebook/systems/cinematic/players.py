@@ -1,6 +1,6 @@
 """What the players may see of a Cinematic battle: all of their own side, and who stands against them."""
 
-from battlebook.engine.log import signed
+from battlebook.engine.log import minus, signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Secret, Sheet, figure
 from battlebook.engine.state import Actor
 from battlebook.systems.cinematic.state import Cinematic, Hero, Modifier, Side, Troop
@@ -35,7 +35,7 @@ def _leader(side: Side) -> Entry:
 
 
 def _hero(hero: Hero) -> Entry:
-    life = f"{hero.life_points:,} of {hero.full_life:,}".replace("-", "−")
+    life = f"{minus(hero.life_points)} of {hero.full_life:,}"
     figures = [
         figure(hero, "Life Points", life, hero.life_points, hero.full_life),
         figure(hero, "Drama Points", hero.drama_points),

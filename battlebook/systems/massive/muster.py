@@ -91,6 +91,7 @@ def new_unit(battle: Massive, side: Side, unit: spec.Unit, down_the_line: float)
         circumstances=[new_circumstance(key, side.side, each) for each in unit.circumstances],
         fresh_rating=max(unit.melee or 0, unit.ranged or 0),
         fresh_morale=unit.morale,
+        told={"Number": unit.reported} if unit.reported else {},
     )
 
 

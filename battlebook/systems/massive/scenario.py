@@ -18,9 +18,9 @@ from battlebook.engine.model import (
     Whole,
     problem,
 )
+from battlebook.engine.picture import embedded
 from battlebook.engine.scenario import Scenario, two_sides
 from battlebook.engine.state import MAX_STAT
-from battlebook.systems.massive.picture import embedded
 from battlebook.systems.massive.ratings import challenge, fraction
 
 MAX_MORALE = 10
@@ -74,7 +74,7 @@ class Unit(Model):
     commander: Name | None = None
     leader: Stat = 0
     morale: Annotated[int, Field(ge=-MAX_MORALE, le=MAX_MORALE), Whole] = 0
-    at: Point | None = None
+    at: Annotated[Point | None, Field(title="At (east, south)")] = None
     order: Annotated[Literal["charge", "retreat", "rally", "hold", "attack", "march"] | None, Keyword] = None
     size: Count | None = None
     melee: Amount | None = None
@@ -84,6 +84,7 @@ class Unit(Model):
     modes: list[Mode] = []
     creatures: Annotated[list[Creature], Field(max_length=MAX_LIST), Unique] = []
     circumstances: Annotated[list[Circumstance], Field(max_length=MAX_LIST), Unique] = []
+    reported: Name | None = None  # How many the players believe that there are.
 
     @model_validator(mode="after")
     def _typed_or_built(self) -> Self:
@@ -108,8 +109,8 @@ class Area(Model):
 
     name: Name
     kind: Annotated[Kind, Keyword] = "open"
-    at: Point  # Its centre.
-    size: Annotated[tuple[Positive, Positive], BeforeValidator(_pair)]
+    at: Annotated[Point, Field(title="Centre (east, south)")]
+    size: Annotated[tuple[Positive, Positive], BeforeValidator(_pair), Field(title="Size (wide, high)")]
     shape: Annotated[Literal["box", "oval"], Keyword] = "box"
     angle: Annotated[float, Field(ge=-360, le=360), Whole] = 0
     going: Annotated[Literal["normal", "double", "blocked"] | None, Keyword] = None

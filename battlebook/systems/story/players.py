@@ -48,12 +48,15 @@ def _intelligence(battle: Story) -> list[Entry]:
     entries = [
         secret(battle, label, label, text, scouted)
         for label, text, scouted in (
-            ("Battle Factor", battle.factor, battle.knows_battle_factor),
+            (
+                "Battle Factor",
+                "not yet rolled" if battle.part == Part.OPENING else battle.factor,
+                battle.knows_battle_factor,
+            ),
             ("Phases", battle.phases, battle.knows_plan),
             ("Offensive encounters needed", battle.min_offensive, battle.knows_offensive),
             ("Foes", ", ".join(foe.name for foe in battle.foes), battle.knows_foes),
         )
-        if label != "Battle Factor" or battle.part != Part.OPENING
     ]
     for each in battle.outcomes[1:]:
         entries.append(secret(each, "Points needed", each.name, counted(each.at, "point"), battle.knows_thresholds))

@@ -269,6 +269,7 @@ class StoryScenario(Scenario):
     house_rules: HouseRules = Field(default_factory=HouseRules)
     phases: Annotated[int, Field(ge=1, le=MAX_PHASES), Whole]
     battle_factor: DiceText = "0"
+    reported_battle_factor: Name | None = None  # What the players believe it to be.
     outcomes: Annotated[list[Outcome], Field(min_length=1, max_length=20), Unique, AfterValidator(_worst_first)]
     foregone: Name | None = None
     min_offensive: Amount = 0

@@ -55,6 +55,7 @@ def start(scenario: spec.StoryScenario) -> Story:
         name=scenario.title,
         **_same(scenario, "phases min_offensive kill_points berserk_booty superiority_award npc_runners coin"),
         factor_roll=scenario.battle_factor,
+        told={"Battle Factor": reported} if (reported := scenario.reported_battle_factor) else {},
         fatigue_bonus=Fatigue[house.fatigue_bonus.upper()],
         first_only=house.first_phase == "first_only",
         open_menu=house.menu == "open",

@@ -1,4 +1,4 @@
-"""A map's background image. It is read once, into the scenario itself, so that a save needs no other file."""
+"""A map's image. It is read once, into the scenario itself, so that a save needs no other file."""
 
 import base64
 import re

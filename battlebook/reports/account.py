@@ -1,0 +1,97 @@
+"""What goes into an after-action report, in the GM's edition and in the players'."""
+
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from typing import Any
+
+from battlebook import whatif
+from battlebook.battle import Battle
+from battlebook.charts import whatif as whatif_charts
+from battlebook.engine.log import counted, percent
+from battlebook.engine.players import Sheet, allow_list, disclosed
+from battlebook.engine.state import editables
+from battlebook.reports.fortunes import fortunes
+from battlebook.reports.view import Heard, PlayersView, players_view, progress
+
+TURNING_POINTS = 3
+CHARTED_ROUNDS = 40
+
+
+@dataclass(frozen=True)
+class Account:
+    edition: str
+    rules: str
+    credit: str
+    length: str
+    view: PlayersView
+    aftermath: list[Sheet]
+    house_rules: list[str]
+    charts: list[Any]
+    turning_points: list[str] = field(default_factory=list)
+    luck: list[str] = field(default_factory=list)
+    seed: int | None = None
+
+
+def players_account(battle: Battle) -> Account:
+    book, word = battle.system.rulebook, battle.system.round_word
+    return Account(
+        edition="Players' edition",
+        rules=book.title,
+        credit=book.credit,
+        length=counted(battle.state.rounds_played, word),
+        view=players_view(battle),
+        aftermath=disclosed(aftermath(battle), hearsay=False),
+        house_rules=_house_rules(battle),
+        charts=fortunes(progress(battle, players=True, most=CHARTED_ROUNDS), word),
+    )
+
+
+def gm_account(battle: Battle) -> Account:
+    public, scenario = players_account(battle), battle.scenario
+    lines = [
+        Heard(
+            battle.system.round_name(line.round),
+            line.side,
+            f"GM: {line.text}" if line.what == "edit" else line.text,
+            narration=line.what == "narration",
+            secret=line.what == "narration" and not line.public,
+            dice="; ".join(f"{roll.name}: " * (len(line.rolls) > 1) + roll.arithmetic for roll in line.rolls),
+        )
+        for line in battle.lines
+    ]
+    briefing = scenario.briefing.strip() or public.view.briefing
+    turns = whatif.turning_points(battle)
+    charts = [plot.chart(battle) for plot in import_module(f"battlebook.charts.{scenario.system}").PLOTS]
+    return replace(
+        public,
+        edition="GM's edition, with every secret",
+        view=replace(public.view, briefing=briefing, sheets=allow_list(battle.state).sheets(battle.state), lines=lines),
+        aftermath=[sheet for sheet in aftermath(battle) if sheet.entries],
+        charts=charts + ([whatif_charts.turning_points(turns)] if len(turns) else []),
+        turning_points=list(turns[turns["swing"] != 0]["text"][:TURNING_POINTS]),
+        luck=[
+            f"{row['side']} rolled better than {percent(row['luckier_than'])} of fair runs of {row['dice']:,} dice."
+            for row in whatif.luck(battle).to_dict("records")
+        ],
+        seed=battle.seed,
+    )
+
+
+def aftermath(battle: Battle) -> list[Sheet]:
+    return allow_list(battle.state).aftermath(battle.state_after(0), battle.state)
+
+
+def _house_rules(battle: Battle) -> list[str]:
+    scenario, start, state = battle.scenario, battle.state_after(0), battle.state
+    texts = {name: text for rule in battle.system.rulebook.rules.values() for name, text in rule.house_rules.items()}
+    found = [
+        f"{name} ({value})".replace("_", " ").capitalize() + f": {texts[name].replace('`', '')}"
+        for name, value in scenario.house_rules
+        if name in scenario.switched
+    ]
+    kind: type = type(state)
+    return found + [
+        f"Changed during the battle: {editable.label.removeprefix('house rule: ')}."
+        for name, editable in editables(kind).items()
+        if editable.label.startswith("house rule: ") and getattr(start, name) != getattr(state, name)
+    ]

@@ -1,0 +1,78 @@
+"""A battle as the players know it. Whatever is shown or written for them is made from this, never from the battle."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import NamedTuple
+
+from battlebook.battle.record import Record
+from battlebook.engine.players import Sheet, Sketch, allow_list, disclosed
+from battlebook.engine.scenario import DRAW
+
+
+class Heard(NamedTuple):
+    """A line of the story."""
+
+    round: str
+    side: int | None
+    text: str
+    narration: bool
+    secret: bool = False  # This and `dice` are for the GM's edition.
+    dice: str = ""
+
+
+@dataclass(frozen=True)
+class PlayersView:
+    title: str
+    briefing: str
+    sketch_map: str | None
+    round: str
+    stage: str
+    result: str  # Empty until the end.
+    sheets: list[Sheet]
+    sketch: Sketch | None
+    lines: list[Heard]
+
+
+def players_view(battle: Record, lines: int | None = None) -> PlayersView:
+    """What the players may know now, with that many of the latest lines, or all."""
+    with battle.lock:
+        state, scenario = battle.state, battle.scenario
+        allowed = allow_list(state)
+        return PlayersView(
+            title=scenario.title,
+            briefing=scenario.players_briefing.strip(),
+            sketch_map=scenario.sketch_map,
+            round=battle.system.round_name(battle.round),
+            stage=battle.stage.name,
+            result=_result(battle),
+            sheets=disclosed(allowed.sheets(state)),
+            sketch=allowed.sketch(scenario, state) if hasattr(allowed, "sketch") else None,
+            lines=list(islice(_newest_first(battle), lines))[::-1],
+        )
+
+
+def _newest_first(battle: Record) -> Iterator[Heard]:
+    for lines in chain([battle.outlook.lines], (step.lines for step in reversed(battle.steps))):
+        for line in reversed(lines):
+            if line.public:
+                yield Heard(battle.system.round_name(line.round), line.side, line.public, line.what == "narration")
+
+
+def _result(battle: Record) -> str:
+    if not battle.outcome:
+        return ""
+    if not hasattr(battle.state, "sides"):
+        return f"The outcome: {battle.outcome}"
+    return "A draw" if battle.state.outcome == DRAW else f"Victory for {battle.outcome}"
+
+
+def progress(battle: Record, players: bool, most: int | None = None) -> list[tuple[int, Sheet]]:
+    """The sheets that are charted, at the start and after each whole round. Thinned to about `most` rounds."""
+    # Not `battle.rounds()`: a secret edit would open a round there before the players have seen any of it.
+    last, allowed = battle.state.rounds_played, allow_list(battle.state)
+    found = []
+    for round_ in [*range(0, last, 1 + last // most if most else 1), last]:
+        sheets = allowed.sheets(battle.state_after(battle.timeline.through(round_)))
+        found += [(round_, sheet) for sheet in (disclosed(sheets) if players else sheets) if sheet.charted]
+    return found

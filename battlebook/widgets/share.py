@@ -1,0 +1,89 @@
+"""The GM's side of the players' screen: telling secrets, and writing briefings, reports and spreadsheets."""
+
+from pathlib import Path
+from typing import Any
+
+from battlebook import reports
+from battlebook.battle import Battle
+from battlebook.engine.players import secrets_of
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.state import Actor
+from battlebook.files.folder import Folder, slug
+from battlebook.files.writing import write_whole
+from battlebook.reports.spreadsheets import as_csv
+from battlebook.widgets.base import Group
+from battlebook.widgets.battle_panel import BattlePanel, as_battle
+from battlebook.widgets.campaign import Campaign, home_of, unused
+from battlebook.widgets.forms import labels
+
+
+class Secrets(BattlePanel):
+    """Reveal a secret, give a figure that may be wrong in its place, or hide it again."""
+
+    template = "players/secrets.html"
+    who = ""
+
+    def view(self) -> dict[str, Any]:
+        state = self.battle.state
+        secrets, names = secrets_of(state), labels(state, Actor) | {state.key: "The battle as a whole"}
+        who = self.who if self.who in secrets else next(iter(secrets), "")
+        told = {key: sum(bool(each.known or each.report) for each in kept) for key, kept in secrets.items()}
+        listed = {key: names[key] + f", {told[key]} told" * bool(told[key]) for key in secrets}
+        return {"names": listed, "who": who, "secrets": secrets.get(who, {})}
+
+    def do_open(self, value: str) -> None:
+        self.who = value
+
+    def do_reveal(self, who: str, what: str) -> None:
+        self.battle.reveal(who, what)
+
+    def do_report(self, who: str, what: str, values: dict[str, str]) -> None:
+        self.battle.reveal(who, what, values["reported"])
+
+    def do_hide(self, who: str, what: str) -> None:
+        self.battle.hide(who, what)
+
+
+class Exports(BattlePanel):
+    """Writes into `reports/` in the GM's folder, overwriting nothing."""
+
+    template = "reports/exports.html"
+
+    def __init__(self, source: Battle | Scenario, folder: Path | None = None) -> None:
+        battle = as_battle(source)
+        self.folder = Folder(folder) if folder else home_of(battle)
+        self.written: list[Path] = []
+        super().__init__(battle)
+
+    def view(self) -> dict[str, Any]:
+        return {"written": [path.relative_to(self.folder.root) for path in self.written]}
+
+    def do_briefing(self) -> None:
+        path = self._unused("briefing", ".html")
+        reports.write_briefing(self.battle, path)
+        self.written = [path]
+
+    def do_report(self, values: dict[str, str]) -> None:
+        players, ending = values["edition"] == "players", values["format"]
+        edition = "players" if players else "gm"
+        if ending == "csv":
+            home, tables = self._unused(f"tables-{edition}", ""), reports.tables(self.battle, players)
+            for name, table in tables.items():
+                write_whole(home / f"{name}.csv", as_csv(table))
+            self.written = [home / f"{name}.csv" for name in tables]
+        else:
+            path = self._unused(f"report-{edition}", f".{ending}")
+            reports.write_report(self.battle, path, players)
+            self.written = [path]
+
+    def _unused(self, kind: str, ending: str) -> Path:
+        return unused(self.folder.root / "reports" / f"{slug(self.battle.scenario.title)}-{kind}{ending}")
+
+
+class Share(Group):
+    """The table screen's last tab."""
+
+    def __init__(self, source: Battle | Scenario) -> None:
+        battle = as_battle(source)
+        self.secrets, self.exports, self.campaign = Secrets(battle), Exports(battle), Campaign(battle)
+        super().__init__([self.secrets, self.exports, self.campaign], "bb-share", column=True)
