@@ -16,7 +16,7 @@ sides:
       - name: Griffon riders
         leader: 2
         morale: 4
-        at: [260, 130]
+        at: [200, 110]
         creatures:
           - {name: Griffon, count: 12, cr: 2, speed: 80, modes: [fly]}
       - name: Outriders
@@ -29,7 +29,7 @@ sides:
         commander: Veteran
         leader: 1
         morale: 3
-        at: [620, 400]
+        at: [850, 330]
         creatures:
           - {name: Guard, count: 240, cr: 1/8}
           - {name: Veteran, count: 2, cr: 3}
@@ -37,7 +37,7 @@ sides:
         commander: Thane
         leader: 2
         morale: 5
-        at: [640, 620]
+        at: [870, 590]
         creatures:
           - {name: Dwarf warrior, count: 75, cr: 1/2, speed: 25}
           - {name: Thane, count: 1, cr: 5, speed: 25}
@@ -45,7 +45,7 @@ sides:
         commander: Marshal
         leader: 4
         morale: 5
-        at: [620, 840]
+        at: [860, 850]
         creatures:
           - {name: Veteran, count: 7, cr: 3}
           - {name: Marshal, count: 1, cr: 3}
@@ -54,7 +54,7 @@ sides:
         commander: Veteran
         leader: 1
         morale: 3
-        at: [600, 1060]
+        at: [850, 1100]
         creatures:
           - {name: Guard, count: 240, cr: 1/8}
           - {name: Veteran, count: 2, cr: 3}
@@ -62,27 +62,27 @@ sides:
         commander: Banneret
         leader: 3
         morale: 5
-        at: [520, 1300]
+        at: [520, 1330]
         creatures:
           - {name: Knight, count: 8, cr: 3, speed: 60}
           - {name: Banneret, count: 1, cr: 3, speed: 60}
       - name: Longbows
         leader: 1
         morale: 4
-        at: [380, 480]
+        at: [620, 460]
         creatures:
           - {name: Scout, count: 70, cr: 1/2, range: 600}
       - name: Crossbows
         leader: 0
         morale: 4
-        at: [380, 700]
+        at: [630, 720]
         creatures:
           - {name: Crossbowman, count: 220, cr: 1/8, range: 400}
       - name: War mages
         commander: Mage
         leader: 1
         morale: 4
-        at: [200, 810]
+        at: [400, 830]
         creatures:
           - {name: Apprentice, count: 30, cr: 1/4, range: 300}
           - {name: Mage, count: 2, cr: 6, range: 300}
@@ -90,14 +90,14 @@ sides:
         commander: Priest
         leader: 3
         morale: 5
-        at: [380, 940]
+        at: [640, 980]
         creatures:
           - {name: Acolyte, count: 90, cr: 1/4}
           - {name: Priest, count: 3, cr: 2}
       - name: Treants
         leader: 1
         morale: 6
-        at: [270, 1180]
+        at: [700, 1210]
         creatures:
           - {name: Awakened tree, count: 5, cr: 2, speed: 20}
           - {name: Treant, count: 1, cr: 9}
@@ -106,14 +106,14 @@ sides:
       - name: Wyverns
         leader: -1
         morale: 6
-        at: [2130, 130]
+        at: [2200, 110]
         creatures:
           - {name: Wyvern, count: 3, cr: 6, speed: 80, modes: [fly]}
       - name: Wolf riders
         commander: Goblin boss
         leader: 0
         morale: 4
-        at: [1830, 170]
+        at: [1840, 170]
         creatures:
           - {name: Worg rider, count: 60, cr: 1/2, speed: 50}
           - {name: Goblin boss, count: 2, cr: 1, speed: 50}
@@ -121,7 +121,7 @@ sides:
         commander: War chief
         leader: 3
         morale: 4
-        at: [1780, 400]
+        at: [1550, 330]
         creatures:
           - {name: Orc, count: 65, cr: 1/2, range: 120}
           - {name: War chief, count: 1, cr: 4, range: 120}
@@ -129,21 +129,21 @@ sides:
         commander: Warlord
         leader: 2
         morale: 5
-        at: [1760, 620]
+        at: [1530, 590]
         creatures:
           - {name: Hobgoblin, count: 60, cr: 1/2}
           - {name: Warlord, count: 1, cr: 6}
       - name: Ogres
         leader: -2
         morale: 7
-        at: [1780, 840]
+        at: [1540, 850]
         creatures:
           - {name: Ogre, count: 16, cr: 2, speed: 40}
       - name: Black Tusks
         commander: War chief
         leader: 3
         morale: 4
-        at: [1800, 1060]
+        at: [1550, 1100]
         creatures:
           - {name: Orc, count: 55, cr: 1/2}
           - {name: Orog, count: 2, cr: 2}
@@ -152,7 +152,7 @@ sides:
         commander: Pack lord
         leader: 0
         morale: 5
-        at: [1860, 1300]
+        at: [1880, 1330]
         creatures:
           - {name: Hyena, count: 40, cr: 0, speed: 50}
           - {name: Gnoll, count: 65, cr: 1/2}
@@ -161,7 +161,7 @@ sides:
         commander: Goblin boss
         leader: 0
         morale: 4
-        at: [2020, 480]
+        at: [1780, 460]
         creatures:
           - {name: Goblin, count: 110, cr: 1/4, range: 320}
           - {name: Goblin boss, count: 2, cr: 1, range: 320}
@@ -169,27 +169,27 @@ sides:
         commander: Captain
         leader: 1
         morale: 4
-        at: [2020, 700]
+        at: [1770, 720]
         creatures:
           - {name: Hobgoblin, count: 55, cr: 1/2, range: 600}
           - {name: Captain, count: 1, cr: 3, range: 600}
       - name: Hill giants
         leader: -2
         morale: 7
-        at: [2200, 810]
+        at: [2000, 830]
         creatures:
           - {name: Hill giant, count: 4, cr: 5, speed: 40, range: 240}
       - name: Bugbears
         commander: Chief
         leader: 0
         morale: 5
-        at: [2020, 940]
+        at: [1760, 980]
         creatures:
           - {name: Bugbear, count: 24, cr: 1}
           - {name: Chief, count: 1, cr: 3}
       - name: Trolls
         leader: -2
         morale: 8
-        at: [2130, 1180]
+        at: [1700, 1210]
         creatures:
           - {name: Troll, count: 4, cr: 5}

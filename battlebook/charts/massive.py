@@ -19,7 +19,9 @@ KINDS = ["melee", "ranged"]
 
 
 def _lines(title: str, scale: alt.Scale) -> alt.Chart:
-    legend = alt.Legend(orient="right", labelLimit=90, labelExpr="slice(datum.label, 2)", symbolType="stroke")
+    legend = alt.Legend(
+        orient="right", labelLimit=90, labelExpr="slice(datum.label, 2)", symbolType="stroke", rowPadding=2
+    )
     chart: alt.Chart = alt.Chart(ROWS, title=title).encode(
         x=by_round("round").title(None),
         y=alt.Y("value:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format="d"), scale=scale),

@@ -4,6 +4,8 @@ from battlebook.widgets.chart import Chart, Charts
 from battlebook.widgets.cinematic import ModifierSliders
 from battlebook.widgets.dice import DiceRoller
 from battlebook.widgets.game_table import GameTable
+from battlebook.widgets.massive import OrderPicker
+from battlebook.widgets.massive_map import BattleMap
 from battlebook.widgets.odds import OddsBar
 from battlebook.widgets.panels import Log, Roster
 from battlebook.widgets.screen import TableScreen
@@ -12,6 +14,7 @@ from battlebook.widgets.whatif_lab import WhatIfLab
 from battlebook.widgets.whatif_sliders import Sliders
 
 __all__ = [
+    "BattleMap",
     "Chart",
     "Charts",
     "DiceRoller",
@@ -20,6 +23,7 @@ __all__ = [
     "Log",
     "ModifierSliders",
     "OddsBar",
+    "OrderPicker",
     "RewardSlips",
     "Roster",
     "Sliders",

@@ -1,6 +1,7 @@
 """Forms made from the fields of an edit."""
 
-from typing import Any, Literal, NamedTuple, get_args, get_origin
+from types import NoneType
+from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
@@ -48,8 +49,14 @@ def _input(name: str, field: FieldInfo, state: State) -> Input | None:
     default = None if field.is_required() else field.get_default(call_default_factory=True)
     if pick := _pick(field):
         return Input(name, label, "", ({} if field.is_required() else {"": "(none)"}) | labels(state, pick.kind))
-    if get_origin(field.annotation) is Literal:
-        return Input(name, label, default, {each: str(each).replace("_", " ") for each in get_args(field.annotation)})
+    optional = NoneType in get_args(field.annotation)
+    kind = get_args(field.annotation)[0] if optional else field.annotation
+    kind = get_args(kind)[0] if get_origin(kind) is Annotated else kind
+    if get_origin(kind) is Literal:
+        options = {each: str(each).replace("_", " ") for each in get_args(kind)}
+        return Input(name, label, default or "", ({"": "(usual)"} if optional else {}) | options)
+    if get_origin(kind) is list:
+        return None
     if field.annotation is bool:
         return Input(name, label, bool(default))
     return (

@@ -5,12 +5,12 @@ from typing import Any
 from battlebook.battle import Battle
 from battlebook.engine.edits import Change
 from battlebook.engine.table import Question
-from battlebook.systems.massive import doctrine, tables, turns, wording
+from battlebook.systems.massive import doctrine, tables, wording
 from battlebook.systems.massive.edits import PRESETS, AddCircumstance
 from battlebook.systems.massive.state import Phase, Unit
 from battlebook.widgets.base import Group, static
 from battlebook.widgets.battle_panel import BattlePanel
-from battlebook.widgets.massive_map import BattleMap
+from battlebook.widgets.massive_map import BattleMap, action_of
 
 
 class OrderPicker(BattlePanel):
@@ -21,11 +21,12 @@ class OrderPicker(BattlePanel):
     classes = "bb-units"
 
     def view(self) -> dict[str, Any]:
-        state = self.battle.state
+        state, (acting, plan) = self.battle.state, action_of(self.battle)
         return super().view() | {
             "orders": self._orders(),
             "suggested": {unit.key: doctrine.order(state, unit) for unit in self._ordering().values()},
-            "acting": turns.acting(state) if state.phase == Phase.ACTION else None,
+            "acting": acting,
+            "plan": plan,
             "warnings": [] if state.round > 1 or state.phase > Phase.COMMAND else tables.warnings(state)[:3],
             "explained": wording.ORDERS,
             "presets": PRESETS,

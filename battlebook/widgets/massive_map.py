@@ -1,6 +1,7 @@
 """The battle map, with the initiative track above it."""
 
 import math
+from statistics import median
 from typing import Any, NamedTuple
 from uuid import uuid4
 
@@ -18,7 +19,8 @@ from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
 
 WIDE, HIGH = 700, 440  # About the map's size on a laptop, in pixels. Tokens are drawn to that scale.
-MOST_NAMED, MOST_SPREAD = 40, 200
+MOST_NAMED, MOST_SPREAD = 40, 120
+ZOOM, MOST_ZOOMS = 1.8, 5
 # Where a token may go when its own spot is taken, in token sizes, nearest first.
 SPOTS = sorted(
     ((x / 4, y / 2) for x in range(-10, 11) for y in range(-6, 7)), key=lambda at: math.hypot(1.6 * at[0], at[1])
@@ -33,6 +35,9 @@ class Frame(NamedTuple):
     width: float
     height: float
 
+    def shows(self, x: float, y: float) -> bool:
+        return -1 <= x - self.x <= self.width + 1 and -1 <= y - self.y <= self.height + 1
+
     @property
     def pixel(self) -> float:
         return max(self.width / WIDE, self.height / HIGH)
@@ -44,15 +49,24 @@ class Frame(NamedTuple):
         return float(next(power * step for step in (1, 2, 5, 10) if power * step >= 40 * self.pixel))
 
 
-def frame_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
+def around(points: list[tuple[float, float]], margin: float) -> Frame:
+    xs, ys = zip(*points, strict=True)
+    return Frame(min(xs) - margin, min(ys) - margin, max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
+
+
+def field_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
     """A map's own edges. With none, the ground that has been used, so that the view seldom shifts."""
     points = [(unit.x, unit.y) for unit in state.units if not unit.status]
     if state.width:
-        points, margin = [(0, 0), (state.width, state.height), *points], 0.0
-    else:
-        points, margin = [*deployed, *points, *(corner for area in state.terrain for corner in area.corners())], 150.0
-    xs, ys = zip(*points, strict=True)
-    return Frame(min(xs) - margin, min(ys) - margin, max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
+        return around([(0, 0), (state.width, state.height), *points], 0)
+    return around([*deployed, *points, *(corner for area in state.terrain for corner in area.corners())], 150)
+
+
+def zoomed(field: Frame, x: float, y: float, times: float) -> Frame:
+    """A part of the field, as nearly centred on a point as the field's edges allow."""
+    width, height = min(field.width, WIDE * field.pixel / times), min(field.height, HIGH * field.pixel / times)
+    left = min(max(x - width / 2, field.x), field.x + field.width - width)
+    return Frame(left, min(max(y - height / 2, field.y), field.y + field.height - height), width, height)
 
 
 def spread(units: list[Unit], frame: Frame, named: bool) -> dict[str, tuple[float, float]]:
@@ -60,16 +74,24 @@ def spread(units: list[Unit], frame: Frame, named: bool) -> dict[str, tuple[floa
     spots, taken = {}, list[tuple[float, float, float]]()
     high = (33 if named else 19) * frame.pixel
     for unit in units:
-        wide = max(12 + 7 * len(shown(unit)), 5.6 * min(len(unit.name), 14) * named) * frame.pixel
+        wide = max(12 + 7 * len(shown(unit)), 6.2 * min(len(unit.name), 14) * named) * frame.pixel
         spots[unit.key] = unit.x, unit.y
         for across, down in SPOTS if len(units) <= MOST_SPREAD else ():
             x, y = unit.x + across * wide * (1 - 2 * unit.side), unit.y + down * high
-            in_view = frame.x <= x <= frame.x + frame.width and frame.y <= y <= frame.y + frame.height
-            if in_view and all(abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in taken):
+            if frame.shows(x, y) and all(
+                abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in taken
+            ):
                 spots[unit.key] = x, y
                 break
         taken.append((*spots[unit.key], wide))
     return spots
+
+
+def action_of(battle: Battle) -> tuple[Unit, moves.Plan] | tuple[None, None]:
+    """The unit whose turn it is, and what it will do."""
+    if battle.state.phase != Phase.ACTION:
+        return None, None
+    return turns.acting(battle.state), moves.plan(battle.state_after(len(battle.steps)), battle.given)
 
 
 class BattleMap(BattlePanel):
@@ -86,6 +108,7 @@ class BattleMap(BattlePanel):
     def __init__(self, source: Battle | Scenario, with_charts: bool = False) -> None:
         battle = as_battle(source)
         self.with_charts, self.charts_open = with_charts, battle.over
+        self.zoom = 0
         self.refused: tuple[Move, str] | None = None
         self._was_over, self._name = battle.over, f"bb-{uuid4().hex}"
         self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
@@ -94,9 +117,15 @@ class BattleMap(BattlePanel):
             self.picture = {"id": self._name, "href": edges.image, "width": edges.width, "height": edges.height}
 
     def view(self) -> dict[str, Any]:
-        battle, state = self.battle, self.battle.state
-        acting = turns.acting(state) if state.phase == Phase.ACTION else None
-        fielded, frame = [unit for unit in state.units if not unit.status], frame_of(state, self._deployed)
+        state, (acting, plan) = self.battle.state, action_of(self.battle)
+        # The acting unit is placed first, so that its token is where its rings are.
+        fielded = sorted((unit for unit in state.units if not unit.status), key=lambda unit: unit is not acting)
+        frame = field_of(state, self._deployed)
+        if self.zoom and fielded:
+            middle = [acting] if acting else fielded
+            x, y = median(unit.x for unit in middle), median(unit.y for unit in middle)
+            frame = zoomed(frame, x, y, ZOOM**self.zoom)
+        fielded = [unit for unit in fielded if frame.shows(unit.x, unit.y)]
         named = len(fielded) <= MOST_NAMED
         queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE) else []
         return super().view() | {
@@ -105,7 +134,7 @@ class BattleMap(BattlePanel):
             "named": named,
             "spots": spread(fielded, frame, named),
             "acting": acting,
-            "plan": acting and moves.plan(battle.state_after(len(battle.steps)), battle.given),
+            "plan": plan,
             "may_move": bool(acting and moves.may_move(state, acting)),
             "deploying": moves.deploying(state),
             "aiming": bool(self._target()),
@@ -130,6 +159,8 @@ class BattleMap(BattlePanel):
             self.battle.do(move)
         except moves.IllegalMove as why:
             self.refused = move, str(why)
+        else:
+            self.do_target(onto)
 
     def do_overrule(self) -> None:
         if self.refused:
@@ -143,6 +174,10 @@ class BattleMap(BattlePanel):
             foes = [foe.key for foe in enemies(self.battle.state, turns.acting(self.battle.state))]
             if unit in foes:
                 self.battle.pick({question.key: foes.index(unit)})
+
+    def do_zoom(self, by: str) -> None:
+        """Closes in on the acting unit, or between turns on the middle of the armies."""
+        self.zoom = min(max(self.zoom + int(by), 0), MOST_ZOOMS)
 
     def do_show(self, charts: str) -> None:
         self.charts_open = charts == "yes"

@@ -8,6 +8,7 @@ from battlebook.engine.log import Line
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor, editables
+from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.forms import inputs, labels
 
@@ -16,6 +17,8 @@ PAGE = 40
 
 class Roster(BattlePanel):
     """The troops, units or characters of any system. Every underlined number can be changed."""
+
+    _css = static("panel.css", "massive.css")
 
     def redraw(self) -> None:
         self.html = render(f"{self.battle.system.name}/roster.html", panel=self, **self.view())

@@ -1,7 +1,7 @@
 """What an attack is made with, and what it costs. Rules, doctrine and prompts all ask here."""
 
 from battlebook.engine.verbs import ADVANTAGE, D20, DISADVANTAGE, Dice, rule
-from battlebook.systems.massive.state import FOR_GOOD, Attacks, Circumstance, Massive, Order, Unit
+from battlebook.systems.massive.state import FOR_GOOD, Area, Attacks, Circumstance, Massive, Order, Unit
 from battlebook.systems.massive.terrain import SLACK, inside
 
 MELEE, RANGED, BOTH = int(Attacks.MELEE), int(Attacks.RANGED), int(Attacks.BOTH)
@@ -57,13 +57,19 @@ def counts(battle: Massive, circumstance: Circumstance, kind: int) -> bool:
 
 
 @rule
+def holds(area: Area, attacker: Unit, defender: Unit) -> bool:
+    """Ground gives nothing against an enemy that shares it."""
+    return inside(area, attacker.x, attacker.y) and not inside(area, defender.x, defender.y)
+
+
+@rule
 def advantages(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> int:
-    """How many circumstances favour the attack. Ground gives none against an enemy that shares it."""
+    """How many circumstances favour the attack."""
     total = 0
     for circumstance in attacker.circumstances:
         total += counts(battle, circumstance, kind)
     for area in battle.terrain:
-        if len(area.grants) and inside(area, attacker.x, attacker.y) and not inside(area, defender.x, defender.y):
+        if len(area.grants) and holds(area, attacker, defender):
             for circumstance in area.grants:
                 total += counts(battle, circumstance, kind)
     return total

@@ -13,12 +13,15 @@ from battlebook.systems.massive.terrain import FAR, SLACK
 STEADY = 5  # With Leader Rating + Morale this high, a unit cannot rout.
 WAVERING = -2  # With it this low, a unit routs on more than one check in three.
 OUTMATCHED = 5
+THROWN = 120  # A javelin's range. Those who carry nothing better would rather close in.
 SPENT = 1 << 40  # Puts enemies with no rating left behind all the others.
 
 
 @rule
 def is_archer(unit: Unit) -> bool:
-    return unit.range > 0 and unit.ranged >= unit.melee and (unit.ranged > 0 or not unit.has_melee)
+    if not unit.has_melee:
+        return unit.range > 0
+    return unit.ranged > unit.melee or (0 < unit.ranged == unit.melee and unit.range > THROWN)
 
 
 @rule
@@ -33,6 +36,12 @@ def stand_off(battle: Massive, unit: Unit) -> float:
     """How near to its target it goes."""
     keeps_back = unit.standing == Order.NONE and is_archer(unit)
     return float(max(unit.range, battle.reach) if keeps_back else battle.reach)
+
+
+@rule
+def held_back(unit: Unit) -> float:
+    """How much of the way it leaves for a charge, since marching into contact gives the enemy the first blow."""
+    return unit.speed / 2 if unit.order == Order.MARCH and unit.standing == Order.NONE and not is_archer(unit) else 0.0
 
 
 @rule

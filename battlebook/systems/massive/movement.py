@@ -108,10 +108,12 @@ def _before_contact(battle: Massive, unit: Unit, ray: Ray) -> float:
 
 
 @rule
-def advance(battle: Massive, unit: Unit, x: float, y: float, short: float) -> tuple[float, float]:
-    """Where its move towards a point ends. With no route, it goes straight."""
-    route(battle, unit, x, y, short)
+def advance(battle: Massive, unit: Unit, x: float, y: float, short: float, spare: float) -> tuple[float, float]:
+    """Where its move towards a point ends, leaving `spare` of a long way to go. With no route, it goes straight."""
+    way = route(battle, unit, x, y, short)
     here, budget = 0, float(allowance(unit))
+    if 0 < spare < way:
+        budget = min(budget, way - spare)
     while True:
         at = battle.waypoints[here]
         if at.onward == NOBODY:

@@ -8,7 +8,7 @@ from battlebook.engine.table import Table
 from battlebook.systems.massive import movement, rules, turns
 from battlebook.systems.massive.state import NOBODY, Going, Massive, Order, Phase, Status, Unit
 from battlebook.systems.massive.terrain import FAR, SLACK, distance, hinders, inside
-from battlebook.systems.massive.wording import wording
+from battlebook.systems.massive.wording import from_the_ground, wording
 
 
 class IllegalMove(BattlebookError):
@@ -18,6 +18,7 @@ class IllegalMove(BattlebookError):
 class Plan(NamedTuple):
     path: list[tuple[float, float]]  # From where the unit's turn began to where its move ends.
     target: Unit | None  # Whom it will attack.
+    ground: list[str]  # The circumstances that terrain will grant it.
 
 
 def plan(battle: Massive, choices: dict[str, int]) -> Plan:
@@ -27,6 +28,8 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
         battle.table = Table(wording, 0, lambda question: choices.get(question.key, question.suggestion))
         rules.step(battle)
     end, path = (unit.x, unit.y), [start]
+    target = movement.enemies(battle, unit)[battle.target] if battle.attacks else None
+    ground = from_the_ground(battle, unit, target, battle.attacks) if target else []
     if by_hand or unit.order != Order.RETREAT:
         unit.x, unit.y = start
         movement.route(battle, unit, *end, 0.0)
@@ -34,7 +37,7 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
         while point.onward != NOBODY:
             point = battle.waypoints[point.onward]
             path.append((point.x, point.y))
-    return Plan([*path, end], movement.enemies(battle, unit)[battle.target] if battle.attacks else None)
+    return Plan([*path, end], target, ground)
 
 
 def deploying(battle: Massive) -> bool:
@@ -70,7 +73,7 @@ def checked(battle: Massive, unit: Unit, x: float, y: float) -> tuple[float, flo
             f"A retreat must not end nearer to the enemy, and {foes[index].name} would be {room:,.0f} ft away."
         )
     cost, allowed = movement.route(battle, unit, x, y, short), movement.allowance(unit)
-    end_x, end_y = movement.advance(battle, unit, x, y, short)
+    end_x, end_y = movement.advance(battle, unit, x, y, short, 0.0)
     met, feet = movement.nearest(foes, end_x, end_y)
     in_contact = feet <= battle.reach + SLACK
     if distance(end_x, end_y, x, y) <= short + SLACK or (in_contact and met == index and room < battle.reach):

@@ -111,8 +111,9 @@ def engage(battle: Massive, unit: Unit) -> None:
     if target != NOBODY:
         feet, short = gap(unit, foes[target]), doctrine.stand_off(battle, unit)
         if feet > short + SLACK and movement.allowance(unit) and not battle.moved:
-            unit.x, unit.y = movement.advance(battle, unit, foes[target].x, foes[target].y, short)
-            feet = gap(unit, foes[target])
+            foe = foes[target]
+            unit.x, unit.y = movement.advance(battle, unit, foe.x, foe.y, short, doctrine.held_back(unit))
+            feet = gap(unit, foe)
             if feet > short + SLACK:
                 met, room = movement.nearest(foes, unit.x, unit.y)
                 if room <= battle.reach + SLACK:

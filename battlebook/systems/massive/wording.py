@@ -12,7 +12,7 @@ from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
 from battlebook.systems.massive.movement import CLEAR, enemies, gap
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Side, Status, Unit
 from battlebook.systems.massive.tables import ratings
-from battlebook.systems.massive.terrain import distance, inside
+from battlebook.systems.massive.terrain import distance
 
 wording = Wording()
 
@@ -44,7 +44,7 @@ def stage(battle: Massive) -> Stage:
             return Stage(name, f"{order.title()}: {unit.name}", order, f"{unit.name}: {order.title()}. {_plan(unit)}")
         case Phase.MORALE:
             return Stage("Morale", "Roll all morale checks", "morale")
-    return Stage("The dead", "Count the dead", "deaths", f"{verdict(battle)} Nobody is left to roll for.")
+    return Stage("The dead", "Count the dead", "deaths", f"{verdict(battle)} No unit has to roll.")
 
 
 def _plan(unit: Unit) -> str:
@@ -69,13 +69,10 @@ def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: i
     return beats(combat.attack_dice(attacker, defender, kind), D20, max(by, combat.least_margin(battle)) - lead)
 
 
-def favours(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> list[str]:
-    """The names of the circumstances that `combat.advantages` counts."""
-    ground = [
-        area for area in battle.terrain if inside(area, attacker.x, attacker.y) > inside(area, defender.x, defender.y)
-    ]
-    offered = [*attacker.circumstances, *(each for area in ground for each in area.grants)]
-    return [each.name for each in offered if combat.counts(battle, each, kind)]
+def from_the_ground(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> list[str]:
+    """The names of the circumstances that `combat.advantages` counts for terrain."""
+    held = [area for area in battle.terrain if combat.holds(area, attacker, defender)]
+    return [each.name for area in held for each in area.grants if combat.counts(battle, each, kind)]
 
 
 # What each roll needs
@@ -95,10 +92,8 @@ def roll_off(battle: Massive, unit: Unit, roll: Roll) -> str:
 def attack(battle: Massive, unit: Unit, roll: Roll) -> str:
     defender = enemies(battle, unit)[battle.target]
     kind = combat.first_of(battle.attacks)
-    edge = {1: " with advantage", -1: " with disadvantage", 0: ""}[roll.dice.keep]
     hit, telling = (percent(hit_chance(battle, unit, defender, kind, by)) for by in (0, TELLING))
-    how = "melee against" if kind == MELEE else "shooting at"
-    return f"{how} {defender.name}{edge}, {hit} to hit ({telling} by {TELLING} or more)"
+    return f"{hit} to hit {defender.name} {'in melee' if kind == MELEE else 'at range'} ({telling} by {TELLING}+)"
 
 
 @wording.roll("defence", "attacks")
@@ -138,7 +133,7 @@ def order(battle: Massive, unit: Unit) -> list[Option]:
 def target(battle: Massive, unit: Unit) -> list[Option]:
     foes = [(index, foe) for index, foe in enumerate(enemies(battle, unit)) if foe.status == Status.ON_THE_FIELD]
     options = [Option(index, foe.name, f"{gap(unit, foe):,.0f} ft") for index, foe in foes]
-    return [*options, Option(NOBODY, "No target", "Stay put, and make no attack")]
+    return [*options, Option(NOBODY, "Nobody", "no attack")]
 
 
 @wording.choice("which attack", "attacks", quiet=True)
@@ -209,7 +204,8 @@ def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin:
             f"{deed}: a miss{f' by {-margin}' if margin else ' on a tie'}. {wear}{routs}", f"{deed}: a miss.{routs}"
         )
     parts = [f"{HIT} for the hit", *[f"{margin // TELLING} for the margin"] * (margin >= TELLING)]
-    parts += [f"1 for {name}" for name in favours(battle, attacker, defender, kind)]
+    own = [each.name for each in attacker.circumstances if combat.counts(battle, each, kind)]
+    parts += [f"1 for {name}" for name in own + from_the_ground(battle, attacker, defender, kind)]
     why = f" ({', '.join(parts)})" if len(parts) > 1 else ""
     cost = f"−{lost}{why}{' and −1 Morale' * (margin >= TELLING)}"
     text = f"{deed}: a hit by {margin}. {defender.name}: {cost}, {_now(defender)}. {wear}{routs}"

@@ -1,0 +1,184 @@
+"""The Massive Battle screen, from Python and in a browser."""
+
+import base64
+import random
+
+import pytest
+import vl_convert
+from playwright.sync_api import expect
+
+from battlebook import Battle
+from battlebook.battle.run import edit_kinds
+from battlebook.charts import massive as charts
+from battlebook.charts.style import to_spec
+from battlebook.systems.massive.edits import Call
+from battlebook.systems.massive.state import Order, Unit
+from battlebook.widgets import BattleMap, OrderPicker, Roster
+from battlebook.widgets.forms import inputs
+from battlebook.widgets.massive_map import Frame, spread
+from battlebook.widgets.panels import Tools
+from tests.kit import act_at_random, example, standing
+from tests.test_massive import duel, field, get, unit
+from tests.test_massive_map import PNG, area, spot
+
+
+def test_sealed_orders_stay_hidden_until_the_unit_acts():
+    def screens(order):
+        battle = Battle(field([unit("A")], [unit("B", 900)]), seed=1)
+        panels, seen = [BattleMap(battle), OrderPicker(battle)], []
+        battle.choose("A", order)
+        for dice in ([], [], [1, 20], []):
+            battle.next(dice)
+            seen.append([battle.lines, *(panel.html.replace(panels[0]._name, "") for panel in panels)])
+        return seen
+
+    hold, rally = screens("Hold"), screens("Rally")
+    assert hold[:3] == rally[:3]
+    assert "A: Hold" in hold[3][2]
+
+
+def test_last_rounds_orders_are_repeated_in_one_click():
+    battle = Battle(field([unit("A")], [unit("B", 3000)]), seed=1)
+    picker = OrderPicker(battle)
+    battle.choose("A", "Hold")
+    battle.finish_round()
+    for action, order in [("repeat", Order.HOLD), ("suggest", Order.MARCH)]:
+        picker.act(action)
+        assert battle.choices[0].suggestion == order
+
+
+def test_a_circumstance_is_turned_on_and_off():
+    battle = duel()
+    picker = OrderPicker(battle)
+    for names in (["Flanking"], [], ["Flanking"]):
+        picker.act("favour", unit="A", name="Flanking")
+        assert list(get(battle, "A").favoured(1)) == names
+
+
+def test_the_map_shows_the_route_and_the_line_for_retreat():
+    round_the_wall = duel({"order": "charge", "speed": 600}, feet=1000, terrain=[area("wall", 410, 100, 200, 980)])
+    assert 'points="0.0,0.0 300.0,-400.0 400.0,-400.0 "' in BattleMap(round_the_wall).html
+    assert 'cx="50.0" cy="0.0" r="100"' in BattleMap(duel({"order": "retreat"})).html
+
+
+def test_a_refused_move_waits_for_the_gm():
+    battle = duel({"order": "charge"}, feet=1000)
+    board = BattleMap(battle)
+    board.act("move", unit="A", x=0, y=400)
+    assert "takes 400 ft" in board.html
+    board.act("overrule")
+    assert (spot(battle), board.refused) == ((0, 400), None)
+
+
+def test_the_forms_for_new_units_and_terrain_work():
+    battle = duel()
+    tools = Tools(battle)
+    for kind, typed in [
+        ("Reinforce", {"side": "Red", "name": "C", "size": "10", "melee": "4", "at": "30, 40", "order": "hold"}),
+        ("AddTerrain", {"name": "Fire", "at": "0 0", "size": "50, 60", "going": "blocked"}),
+    ]:
+        blank = {each.name: each.value for each in inputs(edit_kinds(battle.system)[kind], battle.state)}
+        assert typed.keys() <= blank.keys()
+        assert tools.act("edit", kind=kind, values=blank | typed)
+    assert (spot(battle, "C"), battle.state.terrain[0].half_height) == ((30, 40), 30)
+
+
+def test_tokens_on_one_point_are_drawn_apart():
+    units = field([unit(f"A{at}") for at in range(12)], [unit("B")]).start().units
+    spots = list(spread(units, Frame(-350, -220, 700, 440), named=True).values())
+    assert all(abs(x - u) >= 30 or abs(y - v) >= 30 for at, (x, y) in enumerate(spots) for u, v in spots[:at])
+
+
+def test_showing_a_battle_never_changes_it():
+    shown, unseen = (Battle(example("heron-ford"), seed=2) for _ in range(2))
+    panels = [BattleMap(shown), OrderPicker(shown), Roster(shown)]
+    panels[0].act("zoom", by="1")
+    for battle in (shown, unseen):
+        luck = random.Random(1)
+        for _ in range(60):
+            act_at_random(battle, luck)
+        battle.play()
+    assert standing(shown) == standing(unseen)
+    assert f"Wardens: {sum(each.dead for each in shown.state.sides[0].units)} dead" in panels[2].html
+
+
+def test_names_stay_text_and_the_charts_add_up():
+    creatures = [{"name": "<b>Rat</b>", "count": 4, "cr": 0}, {"name": "a.b[0]", "count": 96, "cr": "1/2"}]
+    battle = Battle(field([unit("<b>A</b>", creatures=creatures)], [unit("=1+1", 900)]), seed=1).play(1)
+    panels = [BattleMap(battle), OrderPicker(battle)]
+    assert all("<b>A</b>" not in panel.html and "&lt;b&gt;A" in panel.html for panel in panels)
+    assert [row["value"] for row in charts.rating_rows(battle) if row["round"] == 0] == [19, 10]
+    battle.do(Call())
+    battle.next([5, 1])
+    assert [(row["creature"], row["dead"]) for row in charts.dead_rows(battle)] == [
+        ("<b>Rat</b>", 4),
+        ("a.b[0]", 6),
+        ("=1+1", 6),
+    ]
+    for plot in charts.PLOTS:
+        assert "&lt;b&gt;A&lt;/b&gt;" in vl_convert.vegalite_to_svg(to_spec(plot.chart(battle)))
+
+
+@pytest.mark.browser
+def test_a_battle_in_the_browser(lab):
+    path = lab.folder / "scenarios" / "toll-road.yaml"
+    image = f"image: 'data:image/png;base64,{base64.b64encode(PNG).decode()}', width"
+    path.write_text(path.read_text(encoding="utf-8").replace("{width", "{" + image), encoding="utf-8")
+    page = lab.open("massive")
+    main, log = page.locator(".bb-next"), page.get_by_role("log")
+
+    def token(name):
+        return page.locator(f".bb-token[data-unit$='/{name}']")
+
+    def drag(name, pixels):
+        token(name).locator(".bb-counter").hover()
+        box = token(name).locator(".bb-counter").bounding_box()
+        page.mouse.down()
+        page.mouse.move(box["x"] + pixels, box["y"], steps=3)
+        page.mouse.up()
+
+    def saved():
+        return Battle.open(next(lab.folder.glob("battles/*.battle")), autosave=False)
+
+    def press():
+        before = log.inner_text()
+        main.click()
+        expect(log).not_to_have_text(before, use_inner_text=True)
+
+    token("Riders").wait_for(timeout=90_000)
+    expect(page.locator(".bb-map image")).to_have_attribute("width", "1200")
+    token("Longbows").press("ArrowUp")
+    token("Longbows").press("Enter")
+    expect(log).to_contain_text("Longbows: deployed at 290, 360")
+    drag("Riders", 80)
+    expect(log).to_contain_text("Riders: deployed at")
+    assert saved().state.find("Riders", Unit).x > 360
+
+    # Each unit is given an order by hand, which is the most that a round's orders can take.
+    clicks = 0
+    for side in (["Spears", "Longbows", "Riders"], ["Cutthroats", "Poachers", "Ogres"]):
+        for name in side:
+            page.get_by_role("group", name=f"{name}: order").get_by_role("button", name="Charge").click()
+        press()
+        clicks += len(side) + 1
+    page.get_by_label("Your own dice").fill("2 3 20 4 7 9")
+    press()
+    expect(page.locator(".bb-track li", has_text="sealed")).to_have_count(5)
+    token("Poachers").locator(".bb-counter").click()
+    expect(page.get_by_role("group", name="Riders: target").locator("[aria-pressed=true]")).to_have_text("Poachers")
+    clicks += 2
+    drag("Spears", 40)
+    expect(page.locator(".bb-refusal")).to_contain_text("It is the turn of Riders")
+    page.get_by_role("button", name="Move it anyway").click()
+    expect(log).to_contain_text("Spears: placed by the GM")
+    while (battle := saved()).round == 1 and not battle.over:
+        press()
+        clicks += 1
+    assert clicks <= 20
+
+    page.locator(".bb-to-end").click()
+    expect(main).to_have_text("Battle over")
+    expect(page.locator(".bb-dead")).to_have_text([str(dead) for dead in saved().forces["dead"]])
+    expect(page.locator(".bb-chart", has_text="The dead")).to_be_visible()
+    expect(page.locator(".bb-error")).to_have_count(0)
+    assert lab.errors == []
