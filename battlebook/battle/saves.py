@@ -42,6 +42,10 @@ class Caption:
     round: int
     outcome: str | None
 
+    @property
+    def text(self) -> str:
+        return f"{self.title}: {self.outcome or system_named(self.system).round_name(self.round).lower()}"
+
 
 class Save:
     def __init__(self, path: Path) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from battlebook.battle.record import Record
 from battlebook.engine.cache import compile_apart
@@ -43,6 +43,7 @@ class Position:
         self.system, self.last_round, self.over = system.name, last_round, state.over
         self.outcomes = [*system.outcomes(state), "undecided"]
         self.measures = [(measure.name, measure.chance) for measure in measures]
+        self.two_sided = hasattr(state, "sides")  # Otherwise the outcomes run from worst to best.
         self.tactics = system.tactics(state)
         self._words, self._watch = np.array(memory.words, np.int64), np.array(watch, np.int64)
 
@@ -77,6 +78,12 @@ class Position:
         return out
 
 
+def check_battles(battles: int) -> int:
+    if not 1 <= battles <= MAX_BATTLES:
+        raise BattlebookError(f"The number of battles must be from 1 to {MAX_BATTLES:,}, not {battles:,}.")
+    return int(battles)
+
+
 def warm_up(system: System[Any]) -> None:
     """Makes the compiled rules ready, without the long pause that compiling in this process would cause."""
     if system.name not in _warm:
@@ -97,6 +104,26 @@ def in_batches(
     with ThreadPoolExecutor(threads) as pool:
         while window := list(islice(starts, 32 * threads)):
             yield from pool.map(lambda start: work(start, min(batch, end - start)), window)
+
+
+class Trial(Generic[T]):
+    """An estimate that sharpens as more battles are fought."""
+
+    def __init__(self, position: Position, seed: int) -> None:
+        self.position, self.seed, self.battles = position, seed, 0
+
+    def fight(self, battles: int) -> T:
+        """Fights that many more."""
+        raise NotImplementedError
+
+    def fight_for(self, seconds: float, most: int) -> T:
+        """Fights on for about that long, but not past `most` battles in all."""
+        began, before = time.monotonic(), self.battles
+        found = self.fight(min(max(8, self.position.batch // 2), most - self.battles))
+        while self.battles < most and (spent := time.monotonic() - began) < 0.7 * seconds:
+            rate = (self.battles - before) / max(spent, 1e-4)
+            found = self.fight(min(max(8, int(rate * (seconds - spent))), most - self.battles))
+        return found
 
 
 def margin(chance: float, battles: int) -> float:
@@ -141,22 +168,9 @@ class Odds:
         return render("odds.html", odds=self)
 
 
-class Tally:
-    """Odds that sharpen as more battles are fought."""
-
-    def __init__(self, position: Position, seed: int) -> None:
-        self.position, self.seed, self.battles = position, seed, 0
-        self._wins: Any = 0
-        self._sums: Any = 0
-
-    def fight_for(self, seconds: float, most: int) -> Odds:
-        """Fights for about that long, but not past `most` battles in all."""
-        began, before = time.monotonic(), self.battles
-        odds = self.fight(min(max(16, self.position.batch // 2), most - self.battles))
-        while self.battles < most and (spent := time.monotonic() - began) < 0.7 * seconds:
-            rate = (self.battles - before) / max(spent, 1e-4)
-            odds = self.fight(min(max(16, int(rate * (seconds - spent))), most - self.battles))
-        return odds
+class Tally(Trial[Odds]):
+    _wins: Any = 0
+    _sums: Any = 0
 
     def fight(self, battles: int, threads: int | None = None) -> Odds:
         import numpy as np
@@ -191,6 +205,6 @@ def odds(
     source: Scenario | Record | Position, battles: int = 100_000, seed: int | None = None, threads: int | None = None
 ) -> Odds:
     """The chance of each outcome of a scenario, or of a battle from where it stands."""
-    if not 1 <= battles <= MAX_BATTLES:
-        raise BattlebookError(f"The number of battles must be from 1 to {MAX_BATTLES:,}, not {battles:,}.")
-    return Tally(Position.of(source), secrets.randbelow(10**9) if seed is None else seed).fight(int(battles), threads)
+    return Tally(Position.of(source), secrets.randbelow(10**9) if seed is None else seed).fight(
+        check_battles(battles), threads
+    )

@@ -43,6 +43,10 @@ class Measure(NamedTuple):
     fields: list[tuple[Actor, str]]
     chance: bool = False  # It is 0 or 1, so its mean is a chance.
 
+    @property
+    def value(self) -> int:
+        return sum(getattr(actor, name) for actor, name in self.fields)
+
 
 @dataclass(eq=False)
 class System(Generic[S]):
@@ -69,6 +73,8 @@ class System(Generic[S]):
     # The system's part of `battlebook play --json`.
     summary: Callable[[S], Row]
     round_word: str = "round"
+    # The rolls on which a high face is bad for the side that the roll is made for.
+    low_is_lucky: tuple[str, ...] = ()
     fingerprint: str = field(init=False)
 
     def __post_init__(self) -> None:

@@ -6,12 +6,14 @@ import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from battlebook.battle.saves import Caption, Save
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.files.scenarios import load
+from battlebook.files.writing import save_scenario
 
 PACKAGE = Path(__file__).parent.parent
 # A wheel carries the notebooks and scenarios inside the package; a checkout has them beside it.
@@ -59,6 +61,14 @@ class Folder:
                 except BattlebookError as error:
                     found[path] = error
         return found
+
+    def keep(self, scenario: Scenario) -> Path:
+        """Saves a scenario under a file name that is still free."""
+        stem = slug(scenario.title)
+        paths = (self.root / "scenarios" / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
+        path = next(path for path in paths if not path.exists())
+        save_scenario(scenario, path)
+        return path
 
     def new_save(self, title: str) -> Path:
         return self.root / "battles" / f"{slug(title)}-{datetime.now():%Y-%m-%d}-{secrets.token_hex(3)}.battle"

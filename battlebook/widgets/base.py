@@ -25,15 +25,19 @@ def static(*names: str) -> str:
     return "\n".join((Path(__file__).parent / "static" / name).read_text(encoding="utf-8") for name in names)
 
 
+def within(widget: Any) -> Iterator[Any]:
+    """A widget and every widget that it holds."""
+    yield widget
+    for child in getattr(widget, "children", ()):
+        yield from within(child)
+
+
 def discard(widget: Any) -> None:
     """Closes a widget and all that it holds. `close` alone leaks layouts, styles and children."""
-    if widget.comm is None:
-        return
-    parts = [getattr(widget, name, None) for name in ("layout", "style")]
-    for part in [*getattr(widget, "children", ()), *parts]:
-        if isinstance(part, ipywidgets.Widget):
-            discard(part)
-    widget.close()
+    for each in [*within(widget)]:
+        for part in (getattr(each, "layout", None), getattr(each, "style", None), each):
+            if isinstance(part, ipywidgets.Widget):
+                part.close()
 
 
 def tie_to_cell(widget: Any) -> None:

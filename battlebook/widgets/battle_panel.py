@@ -21,6 +21,7 @@ class BattlePanel(Panel):
     def __init__(self, source: Battle | Scenario) -> None:
         self.battle = as_battle(source)
         self._slide: object = None  # The action that a moving slider is still revising.
+        self._asleep = False
         super().__init__()
         self.battle.watch(self._followed)
 
@@ -36,11 +37,18 @@ class BattlePanel(Panel):
 
     def act(self, name: str, /, **data: Any) -> bool:
         with self.battle.lock, self.guard():
-            shown = self.battle.state
+            shown, self._asleep = self.battle.state, False
             getattr(self, f"do_{name}")(**data)
             if self.battle.state is shown:
                 self.redraw()
         return not self.error
+
+    def sleep(self, asleep: bool) -> None:
+        """A panel that is out of sight costs a click nothing."""
+        woken, self._asleep = self._asleep and not asleep, asleep
+        if woken:
+            with self.battle.lock:
+                self._followed()
 
     def do_change(self, who: str, field: str, value: str | bool) -> None:
         self.battle.do(Change(who=who, field=field, value=value))
@@ -62,6 +70,6 @@ class BattlePanel(Panel):
         self.battle.do(filled_in(self.battle.system, kind, more | (values or {})))
 
     def _followed(self) -> None:
-        if self.comm:
+        if self.comm and not self._asleep:
             self.error = ""
             self.redraw()

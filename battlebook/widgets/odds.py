@@ -1,6 +1,5 @@
 """Live odds: a first estimate at once, sharpened in the background, and never shown once stale."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,10 +13,7 @@ from battlebook.engine.system import Row
 from battlebook.widgets.base import Panel
 from battlebook.widgets.battle_panel import as_battle
 from battlebook.widgets.chart import Chart
-from battlebook.widgets.worker import Job, Worker
-
-QUICK, SHARP = 10_000, 100_000
-QUICK_SECONDS, SHARP_SECONDS = 0.03, 3.0
+from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
 
 
 class OddsBar(Panel):
@@ -81,12 +77,7 @@ class OddsBar(Panel):
                 position = Position(battle.system, battle.system.restore(snapshot), battle.last_round)
                 odds = Tally(position, seed).fight_for(5 * QUICK_SECONDS, QUICK)
                 yield partial(self._past.__setitem__, round_, (snapshot, odds))
-        deadline = time.monotonic() + SHARP_SECONDS
-        while tally.battles < SHARP and time.monotonic() < deadline:
-            for _ in range(10):
-                odds = tally.fight_for(QUICK_SECONDS, SHARP)
-                yield lambda: None
-            yield partial(self._show, odds)
+        yield from self.worker.sharpen(tally, self._show)
 
     def _ends(self) -> dict[int, Row]:
         with self.battle.lock:

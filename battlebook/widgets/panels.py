@@ -35,8 +35,12 @@ class Log(BattlePanel):
 
     template = "log.html"
     classes = "bb-log"
-    shown = PAGE
-    explained = ""  # The line whose rule is open.
+
+    def __init__(self, source: Battle | Scenario, teaching: bool = False) -> None:
+        self.teaching = teaching  # Whether the rule for the next roll stands above the lines.
+        self.shown = PAGE
+        self.explained = ""  # The line whose rule is open.
+        super().__init__(source)
 
     def view(self) -> dict[str, Any]:
         battle, entries = self.battle, list[Entry]()

@@ -8,12 +8,12 @@ import ipywidgets
 
 from battlebook.battle import Battle
 from battlebook.battle.dice import Faces
-from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
-from battlebook.widgets.base import Group, static
+from battlebook.widgets.base import Group, static, within
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
 from battlebook.widgets.chart import Charts
 from battlebook.widgets.dice import DiceRoller
+from battlebook.widgets.inquiry import Advice
 from battlebook.widgets.odds import OddsBar
 from battlebook.widgets.panels import Log, Rules, Tools
 
@@ -24,9 +24,11 @@ class Prompt(BattlePanel):
     template = "prompt.html"
     classes = "bb-prompt"
 
-    def __init__(self, battle: Battle, on_board: frozenset[str], teaching: bool) -> None:
-        self.on_board, self.teaching = on_board, teaching
+    def __init__(self, battle: Battle, on_board: frozenset[str]) -> None:
+        self.on_board = on_board
         self.typed = ""  # In the box, but not yet entered.
+        self.waiting = ""  # Put back in the box, because a choice came before their turn.
+        self.emptied = 0  # How often a button has taken what was in the box.
         super().__init__(battle)
 
     def do_typed(self, value: str) -> None:
@@ -34,32 +36,34 @@ class Prompt(BattlePanel):
 
     def do_dice(self, values: dict[str, str]) -> None:
         self.typed = values["dice"]
-        self.with_dice(self.battle.enter)
+        self._use(self.battle.enter)
 
     def with_dice(self, play: Callable[[Faces], list[int]]) -> None:
-        """Plays with whatever is in the box. Dice that had to wait stay in it."""
-        typed, self.typed = self.typed, ""
-        try:
-            self.typed = " ".join(map(str, play(typed)))
-        except BattlebookError:
-            self.typed = typed
-            raise
-        finally:
-            if typed:
-                self.redraw()
+        """For a button: plays with whatever is in the box first."""
+        typed = bool(self.typed)
+        self._use(play)
+        if typed:
+            self.emptied += 1
+            self.redraw()
+
+    def _use(self, play: Callable[[Faces], list[int]]) -> None:
+        self.typed = left = " ".join(map(str, play(self.typed)))
+        if left != self.waiting:
+            self.waiting = left
+            self.redraw()
 
 
 class Header(BattlePanel):
     _css = static("panel.css", "screen.css")
     template = "header.html"
 
-    def __init__(self, prompt: Prompt) -> None:
-        self.prompt = prompt
-        super().__init__(prompt.battle)
+    def __init__(self, lines: Log) -> None:
+        self.lines = lines
+        super().__init__(lines.battle)
 
     def do_teach(self, value: bool) -> None:
-        self.prompt.teaching = value
-        self.prompt.redraw()
+        self.lines.teaching = value
+        self.lines.redraw()
 
     def do_save(self) -> None:
         assert self.battle.path
@@ -76,7 +80,7 @@ class TableScreen(Group):
         self.battle = battle = as_battle(source)
         self.board = import_module(f"battlebook.widgets.{battle.system.name}").Board(battle)
         self.board.add_class("bb-board")
-        self.prompt = Prompt(battle, self.board.on_board, teaching)
+        self.prompt = Prompt(battle, self.board.on_board)
         self.next = self._button("", "bb-next", self._next)
         self.finish = self._button(f"Finish {battle.system.round_word}", "bb-finish", self._finish)
         self.to_end = self._button("Play to the end", "bb-to-end", self._to_end)
@@ -85,14 +89,22 @@ class TableScreen(Group):
         battle.watch(self._followed)
         self._followed()
 
-        header, self.lines, self.tools, self.charts = Header(self.prompt), Log(battle), Tools(battle), Charts(battle)
-        self.odds = OddsBar(battle)
+        self.lines, self.tools, self.charts = Log(battle, teaching), Tools(battle), Charts(battle)
+        self.header = Header(self.lines)
+        self.odds, self.advice = OddsBar(battle), Advice(battle)
         self.charts.children += (self.odds.chart(),)
-        tabs = {"Log": self.lines, "GM": self.tools, "Odds": self.odds.details(), "Dice": DiceRoller()}
+        tabs = {
+            "Log": self.lines,
+            "GM": self.tools,
+            "Odds": Group([self.advice, self.odds.details()], "bb-odds-tab", column=True),
+            "Dice": DiceRoller(),
+        }
         tabs["Rules"] = Rules(battle)
         self.tabs = ipywidgets.Tab(list(tabs.values()), titles=list(tabs), _dom_classes=["bb-tabs"])
+        self.tabs.observe(self._wake, "selected_index")
+        self._wake()
         moves = Group([self.finish, self.undo, self.to_end, self.redo], "bb-moves")
-        top = [Group([header, self.odds], "bb-head"), Group([self.next, self.prompt, moves], "bb-bar")]
+        top = [Group([self.header, self.odds], "bb-head"), Group([self.next, self.prompt, moves], "bb-bar")]
         super().__init__([*top, self.board, self.tabs, self.charts], f"bb-screen bb-{battle.system.name}")
 
     def _button(self, label: str, name: str, action: Callable[[], object]) -> Any:
@@ -104,8 +116,14 @@ class TableScreen(Group):
         button.on_click(clicked)
         return button
 
+    def _wake(self, _: object = None) -> None:
+        for at, tab in enumerate(self.tabs.children):
+            for panel in within(tab):
+                if isinstance(panel, BattlePanel):
+                    panel.sleep(at != self.tabs.selected_index)
+
     def _next(self) -> None:
-        self.prompt.with_dice(lambda dice: self.battle.next(dice, one_roll=self.prompt.teaching))
+        self.prompt.with_dice(lambda dice: self.battle.next(dice, one_roll=self.lines.teaching))
 
     def _finish(self) -> None:
         self.prompt.with_dice(self.battle.finish_round)

@@ -1,13 +1,21 @@
 """Background work that never holds up a click."""
 
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 # Altair looks into NumPy if it is loaded, and fails if it finds a job halfway through importing it.
 import numpy  # noqa: F401
 
+from battlebook.battle.simulation import Trial
+
+T = TypeVar("T")
+# A first estimate stops at whichever comes first, the battles or the seconds; so does its sharpening.
+QUICK, QUICK_SECONDS = 10_000, 0.03
+SHARP, SHARP_SECONDS = 100_000, 3.0
 # A job does slow work between yields. Each yields a function that shows what it has so far.
 Job = Iterator[Callable[[], object]]
 
@@ -33,6 +41,21 @@ class Worker:
     def rest(self, seconds: float) -> None:
         """For a job: leaves the processor to the browser, unless a newer job is waiting."""
         self._replaced.wait(seconds)
+
+    @property
+    def replaced(self) -> bool:
+        """For a job: whether it has been cancelled, or a newer one is waiting."""
+        return self._replaced.is_set()
+
+    def sharpen(self, trial: Trial[T], show: Callable[[T], object]) -> Job:
+        """For a job: more battles, in slices short enough that a newer job is never kept waiting."""
+        deadline = time.monotonic() + SHARP_SECONDS
+        while trial.battles < SHARP and time.monotonic() < deadline:
+            for _ in range(10):
+                if trial.battles < SHARP:
+                    found = trial.fight_for(QUICK_SECONDS, SHARP)
+                    yield lambda: None
+            yield partial(show, found)
 
     def wait(self) -> None:
         """Returns once there is nothing left to do."""

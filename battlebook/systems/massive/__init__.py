@@ -23,6 +23,7 @@ SYSTEM = System(
     ),
     settle=edits.settle,
     amends=("attack", "rally", "morale"),
+    low_is_lucky=("deaths",),
     outcomes=lambda battle: winners(battle.sides),
     measures=tables.measures,
     tactics=doctrine.tactics,

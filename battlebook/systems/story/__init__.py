@@ -1,7 +1,19 @@
 """The i20 Story Battle System, by Kelly Berger, for Incarna."""
 
 from battlebook.engine.system import System
-from battlebook.systems.story import doctrine, edits, menus, narration, rules, scenario, setup, state, tables, wording
+from battlebook.systems.story import (
+    doctrine,
+    edits,
+    menus,
+    narration,
+    rules,
+    scenario,
+    settling,
+    setup,
+    state,
+    tables,
+    wording,
+)
 
 __all__ = ["SYSTEM", "menus", "narration"]  # Importing these two adds them to the wording.
 
@@ -26,8 +38,9 @@ SYSTEM = System(
         edits.Reward,
         edits.Call,
     ),
-    settle=edits.settle,
+    settle=settling.settle,
     amends=("risk", "attack", "foe_attack", "deed", "stealth", "scouting"),
+    low_is_lucky=("foe_attack", "foe_damage"),
     outcomes=lambda battle: [outcome.name for outcome in battle.outcomes],
     measures=tables.measures,
     tactics=doctrine.tactics,

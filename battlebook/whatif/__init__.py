@@ -1,0 +1,25 @@
+"""What each choice is worth. Every tool takes a scenario or a battle and returns a DataFrame.
+
+All variants meet the same dice, so a difference is much sharper than either of its two figures.
+`battlebook.charts.whatif` has a chart for each tool, under the same name.
+"""
+
+from battlebook.whatif.choices import advice
+from battlebook.whatif.comparison import compare, what_matters
+from battlebook.whatif.hindsight import compare_lines, luck, rewind, turning_points
+from battlebook.whatif.sweeps import balance, sweep
+from battlebook.whatif.variants import knobs, variant
+
+__all__ = [
+    "advice",
+    "balance",
+    "compare",
+    "compare_lines",
+    "knobs",
+    "luck",
+    "rewind",
+    "sweep",
+    "turning_points",
+    "variant",
+    "what_matters",
+]

@@ -1,0 +1,93 @@
+"""A variant beside its baseline, and every knob ranked by its effect."""
+
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from battlebook.battle.simulation import MEASURES, OUTCOME, ROUNDS, Position, Trial, check_battles, in_batches
+from battlebook.engine.errors import BattlebookError
+from battlebook.whatif.trials import Goal, Progress, Yardstick, no_progress, paired_margin
+from battlebook.whatif.variants import Changes, Source, Subject
+
+
+class Comparison(Trial[pd.DataFrame]):
+    """Two positions on the same dice. `known` is the baseline's first battles, if they were fought before."""
+
+    def __init__(self, baseline: Position, variant: Position, seed: int, known: Any = None) -> None:
+        super().__init__(baseline, seed)
+        self.variant, self._known = variant, known
+        theirs = _figures(variant)
+        self._figures = [figure for figure in _figures(baseline) if figure in theirs or figure[1] == "outcome"]
+        self._sums = np.zeros((3, len(self._figures)))
+
+    def fight(self, battles: int) -> pd.DataFrame:
+        for sums in in_batches(self._batch, self.battles, battles, self.position.batch):
+            self._sums += sums
+        self.battles += battles
+        rows, n = [], self.battles
+        for (name, kind), (before, after, squares) in zip(self._figures, self._sums.T, strict=True):
+            if name != "undecided" or before or after:
+                change = after - before
+                rows.append((name, kind, before / n, after / n, change / n, paired_margin(change, squares, n)))
+        frame = pd.DataFrame(rows, columns=["figure", "kind", "baseline", "variant", "difference", "margin"])
+        frame.attrs["battles"] = self.battles
+        return frame
+
+    def _batch(self, first: int, count: int) -> Any:
+        if self._known is not None and first + count <= self._known.shape[1]:
+            before = self._known[:, first : first + count]
+        else:
+            before = self.position.fight(self.seed, first, count)
+        after = before if self.variant is self.position else self.variant.fight(self.seed, first, count)
+        before, after = self._values(self.position, before), self._values(self.variant, after)
+        return np.array([before.sum(axis=1), after.sum(axis=1), np.square(after - before).sum(axis=1)])
+
+    def _values(self, position: Position, results: Any) -> Any:
+        rows = [*(results[OUTCOME] == at for at in range(len(position.outcomes))), results[ROUNDS], *results[MEASURES:]]
+        by_figure = dict(zip(_figures(position), rows, strict=True))
+        never = np.zeros(results.shape[1])
+        return np.array([by_figure.get(figure, never) for figure in self._figures], float)
+
+
+def _figures(position: Position) -> list[tuple[str, str]]:
+    measures = [(name, "chance" if chance else "mean") for name, chance in position.measures]
+    return [*((name, "outcome") for name in position.outcomes), ("Rounds", "mean"), *measures]
+
+
+def compare(source: Source, changes: Changes, battles: int = 100_000, seed: int = 0) -> pd.DataFrame:
+    """Outcomes, battle length, casualties and risks, before and after the changes, with each difference's margin."""
+    subject = Subject.of(source)
+    return Comparison(subject.baseline, subject.position(changes), seed).fight(check_battles(battles))
+
+
+def what_matters(
+    source: Source, outcome: str | None = None, battles: int = 10_000, seed: int = 0, progress: Progress = no_progress
+) -> pd.DataFrame:
+    """A row for each small change of each knob, the knobs with the largest effect first.
+
+    `verdict` is `matters`, `too small to tell`, or `no effect` where not one battle ended differently.
+    """
+    subject = Subject.of(source)
+    goal, yardstick = Goal.of(subject.baseline, outcome), Yardstick(subject.baseline, battles, seed)
+    knobs, rows = [knob for knob in subject.knobs.values() if knob.ranked], []
+    for done, knob in enumerate(knobs):
+        progress(done, len(knobs))
+        effects = {}
+        for value in knob.nudged():
+            # The scenario may forbid it: thresholds out of order, say.
+            with suppress(BattlebookError):
+                effects[value] = yardstick.effect(goal, subject.position({knob.name: value}))
+        clear = any(abs(each.difference) > each.margin for each in effects.values())
+        verdict = "too small to tell" if any(each.changed for each in effects.values()) else "no effect"
+        size = max((abs(each.difference) for each in effects.values()), default=0)
+        for value, each in effects.items():
+            move = "switched" if knob.options else "lower" if value < knob.value else "higher"  # type: ignore[operator]
+            rows.append((knob.name, knob.value, value, move, *each[:3], "matters" if clear else verdict, size))
+    progress(len(knobs), len(knobs))
+    rows.sort(key=lambda row: (row[-2] != "matters", row[-2] == "no effect", -row[-1]))
+    columns = ["knob", "value", "tried", "move", "chance", "difference", "margin", "verdict"]
+    frame = pd.DataFrame([row[:-1] for row in rows], columns=columns)
+    frame.attrs = {"outcome": goal.name, "battles": battles}
+    return frame

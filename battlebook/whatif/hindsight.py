@@ -1,0 +1,92 @@
+"""Looking back on a battle: where it turned, who was lucky, and how else it might have gone."""
+
+import math
+from collections import defaultdict
+from itertools import pairwise
+from statistics import NormalDist
+
+import pandas as pd
+
+from battlebook.battle import Battle
+from battlebook.battle.simulation import Position
+from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
+from battlebook.whatif.variants import Changes, Subject, edits
+
+MOST_ROUNDS = 60  # A longer battle is looked at every few rounds.
+
+
+def _chances(battle: Battle, goal: Goal, battles: int, seed: int, progress: Progress) -> dict[int, Chance]:
+    """After each round; 0 is the start."""
+    ends, found = battle.rounds(MOST_ROUNDS), dict[int, Chance]()
+    for round_, steps in ends.items():
+        progress(len(found), len(ends))
+        position = Position(battle.system, battle.state_after(steps), battle.last_round)
+        found[round_] = chance_of(goal, position, battles, seed)
+    return found
+
+
+def turning_points(
+    battle: Battle, outcome: str | None = None, battles: int = 10_000, seed: int = 0, progress: Progress = no_progress
+) -> pd.DataFrame:
+    """How far each round moved the chance of the outcome, the largest swing first."""
+    battle = battle.branch()
+    goal, rows = Goal.of(Position.of(battle), outcome), []
+    for (_, before), (round_, after) in pairwise(_chances(battle, goal, battles, seed, progress).items()):
+        text = (
+            f"{battle.system.round_name(round_)}: {goal.name} from {before.shown(battles)} to {after.shown(battles)}."
+        )
+        rows.append((round_, goal.name, before.chance, after.chance, after.chance - before.chance, text))
+    rows.sort(key=lambda row: -abs(row[4]))
+    return pd.DataFrame(rows, columns=["round", "outcome", "before", "after", "swing", "text"])
+
+
+def luck(battle: Battle) -> pd.DataFrame:
+    """How each side's dice have fallen. Every die counts alike, however much hung on it.
+
+    `luck` is in standard deviations from fair dice; `luckier_than` is the share of fair runs that it beats.
+    """
+    scores = defaultdict[int, list[float]](list)
+    for roll in (roll for line in battle.lines for roll in line.rolls if roll.dice.sides > 1):
+        sides, sign = roll.dice.sides, -1 if roll.what in battle.system.low_is_lucky else 1
+        scores[roll.side] += [sign * (face - (sides + 1) / 2) / math.sqrt((sides**2 - 1) / 12) for face in roll.faces]
+    names = [side.name for side in getattr(battle.state, "sides", [])] or ["The party"]
+    rows = []
+    for side, each in sorted(scores.items()):
+        score = sum(each) / math.sqrt(len(each))
+        rows.append((names[side], len(each), score, NormalDist().cdf(score)))
+    return pd.DataFrame(rows, columns=["side", "dice", "luck", "luckier_than"])
+
+
+def rewind(battle: Battle, step: int, changes: Changes | None = None) -> Battle:
+    """A second, unsaved line: back to `step`, with those changes, then on with the same dice, choices and edits.
+
+    It is played as far as the first line has got, or to the end if that is over. The first is left alone.
+    """
+    with battle.lock:
+        line = battle.branch(step)
+        if changes:
+            subject = Subject(line)
+            line.do(*edits([(subject.knob(name), value) for name, value in changes.items()]))
+        line.replay(battle.steps[step:])
+        line.play_through(line.last_round if battle.over else battle.state.rounds_played)
+        return line
+
+
+def compare_lines(
+    first: Battle,
+    second: Battle,
+    outcome: str | None = None,
+    battles: int = 10_000,
+    seed: int = 0,
+    progress: Progress = no_progress,
+) -> pd.DataFrame:
+    """The chance of the outcome after each round of two lines of one battle."""
+    goal = Goal.of(Position.of(first), outcome)
+    rows = [
+        (name, round_, *chance)
+        for name, line in (("as played", first.branch()), ("what if", second.branch()))
+        for round_, chance in _chances(line, goal, battles, seed, progress).items()
+    ]
+    frame = pd.DataFrame(rows, columns=["line", "round", "chance", "margin"])
+    frame.attrs["outcome"] = goal.name
+    return frame

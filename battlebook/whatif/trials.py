@@ -1,0 +1,99 @@
+"""Counting what happens in simulated battles, alone or in pairs on the same dice."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from battlebook.battle.simulation import OUTCOME, Z95, Position, Tally, check_battles, estimate, in_batches, margin
+from battlebook.engine.errors import BattlebookError, did_you_mean
+
+# Called with how much is done, and how much there is in all.
+Progress = Callable[[int, int], object]
+
+
+def no_progress(done: int, total: int) -> None:
+    pass
+
+
+def goals(position: Position) -> dict[str, list[str]]:
+    """What a chance can be of, each with the outcomes that count. The first is the players' usual aim."""
+    names = position.outcomes[:-1]
+    each = {name: [name] for name in names}
+    if position.two_sided:
+        return each
+    better = {f"{name} or better": names[at:] for at, name in enumerate(names) if 0 < at < len(names) - 1}
+    usual = min(len(names) - 1, (len(names) + 1) // 2)
+    first = f"{names[usual]} or better" if usual < len(names) - 1 else names[usual]
+    return {first: names[usual:]} | better | each
+
+
+class Goal(NamedTuple):
+    name: str
+    outcomes: list[str]
+
+    @staticmethod
+    def of(position: Position, outcome: str | None) -> "Goal":
+        known = goals(position)
+        for name, outcomes in known.items():
+            if outcome is None or name.casefold() == outcome.casefold():
+                return Goal(name, outcomes)
+        raise BattlebookError(f"There is no outcome called '{outcome}'. {did_you_mean(str(outcome), known)}")
+
+    def met(self, position: Position, results: Any) -> Any:
+        """For each battle, whether it reached the goal."""
+        return np.array([name in self.outcomes for name in position.outcomes])[results[OUTCOME]]
+
+
+class Chance(NamedTuple):
+    chance: float
+    margin: float
+
+    def shown(self, battles: int) -> str:
+        return estimate(self.chance, battles) if self.margin else f"{self.chance:.0%}"
+
+
+def chance_of(goal: Goal, position: Position, battles: int, seed: int, threads: int | None = None) -> Chance:
+    odds = Tally(position, seed).fight(check_battles(battles), threads)
+    chance = sum(odds.outcomes.get(name, 0) for name in goal.outcomes)
+    return Chance(chance, 0 if position.over else margin(chance, battles))
+
+
+def paired_margin(total: float, squares: float, battles: int) -> float:
+    """The 95% margin of a mean difference, from its sum and its sum of squares.
+
+    The last term keeps it honest when few pairs differ, or none.
+    """
+    variance = max(0, squares / battles - (total / battles) ** 2)
+    return Z95 * math.sqrt(variance / battles + (Z95 / battles) ** 2)
+
+
+class Effect(NamedTuple):
+    chance: float
+    difference: float
+    margin: float
+    changed: int  # How many battles ended differently.
+
+
+class Yardstick:
+    """A baseline's outcomes, fought once and kept at a byte or so a battle, to set variants against."""
+
+    def __init__(self, baseline: Position, battles: int, seed: int) -> None:
+        self.baseline, self.battles, self.seed = baseline, check_battles(battles), seed
+        self._outcomes = self._fight(baseline)
+
+    def effect(self, goal: Goal, variant: Position) -> Effect:
+        outcomes = self._outcomes if variant is self.baseline else self._fight(variant)
+        before, after = goal.met(self.baseline, [self._outcomes]), goal.met(variant, [outcomes])
+        gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
+        same = np.array([self.baseline.outcomes.index(name) for name in variant.outcomes], outcomes.dtype)
+        spread = 0 if variant is self.baseline else paired_margin(gained - lost, gained + lost, self.battles)
+        changed = int((same[outcomes] != self._outcomes).sum())
+        return Effect(float(after.mean()), (gained - lost) / self.battles, spread, changed)
+
+    def _fight(self, position: Position) -> Any:
+        def work(first: int, count: int) -> Any:
+            return position.fight(self.seed, first, count)[OUTCOME].astype(np.min_scalar_type(len(position.outcomes)))
+
+        return np.concatenate(list(in_batches(work, 0, self.battles, position.batch)))

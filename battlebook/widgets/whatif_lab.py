@@ -1,0 +1,88 @@
+"""The what-if lab: every tool, on a scenario or on any step of a battle."""
+
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from battlebook.battle import Battle
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.scenario import Scenario
+from battlebook.files.folder import Folder
+from battlebook.files.scenarios import load
+from battlebook.widgets.base import Group, Panel, discard, static
+from battlebook.widgets.inquiry import Advice
+from battlebook.widgets.whatif_sliders import Sliders
+from battlebook.widgets.whatif_tools import Balance, Hindsight, Rewind, Sweep, WhatMatters
+
+
+class WhatIfLab(Group):
+    """With no source, it opens the scenario file named `first`. It never changes a scenario or a battle."""
+
+    def __init__(self, source: Scenario | Battle | None = None, first: str = "", folder: Path | None = None) -> None:
+        self.folder = Folder(folder) if folder else Folder.here()
+        self.tabs = ipywidgets.Tab(_dom_classes=["bb-tabs"])
+        self.tools: dict[str, Any] = {}
+        self.picker = SourcePicker(self)
+        super().__init__([self.picker, self.tabs], "bb-screen bb-lab", column=True)
+        if source:
+            self.picker.use(source)
+            self.picker.redraw()
+        else:
+            named = [name for name, path in self.picker.paths.items() if path.stem == first]
+            self.picker.act("open", value=next(iter(named or self.picker.paths), ""))
+
+    def show(self, source: Scenario | Battle, step: int) -> None:
+        here = source.branch(step if step < len(source.steps) else None) if isinstance(source, Battle) else source
+        sliders = Sliders(here, folder=self.folder)
+        results = sliders.results
+        tools: dict[str, Any] = {"Sliders": sliders, "What matters": WhatMatters(results)}
+        tools |= {"Sweep": Sweep(results), "Balance": Balance(results)}
+        tools["Advice"] = Advice(here.branch() if isinstance(here, Battle) else Battle(here))
+        if isinstance(source, Battle):
+            tools["Rewind"] = Rewind(results, source, step)
+            tools["Luck"] = Hindsight(results, source)
+        old, at, self.tools = self.tabs.children, self.tabs.selected_index or 0, tools
+        with self.tabs.hold_sync():
+            self.tabs.children = [getattr(tool, "tab", tool) for tool in tools.values()]
+            self.tabs.titles, self.tabs.selected_index = list(tools), at if at < len(tools) else 0
+        for tab in old:
+            discard(tab)
+
+
+class SourcePicker(Panel):
+    template = "whatif/source.html"
+    _css = static("panel.css", "screen.css", "whatif.css")
+
+    def __init__(self, lab: WhatIfLab) -> None:
+        self.lab, self.name, self.step = lab, "", 0
+        self.source: Scenario | Battle | None = None
+        self._list()
+        super().__init__()
+
+    def view(self) -> dict[str, Any]:
+        return {"battle": self.source if isinstance(self.source, Battle) else None}
+
+    def use(self, source: Scenario | Battle) -> None:
+        self.source = source.branch() if isinstance(source, Battle) else source
+        self.do_step(str(len(source.steps)) if isinstance(source, Battle) else "0")
+
+    def do_open(self, value: str) -> None:
+        if not (path := self.paths.get(value)):
+            raise BattlebookError("Pick a scenario or a battle from the list.")
+        self.use(Battle.open(path, autosave=False) if path in self.battles else load(path))
+        self.name = value
+
+    def do_refresh(self) -> None:
+        self._list()
+        if self.name:
+            self.do_open(self.name)
+
+    def do_step(self, value: str, moving: bool = False) -> None:
+        self.step = int(value)
+        if self.source and not moving:
+            self.lab.show(self.source, self.step)
+
+    def _list(self) -> None:
+        self.scenarios, self.battles = self.lab.folder.scenarios(), self.lab.folder.battles()
+        self.paths = {path.name: path for path in [*self.scenarios, *self.battles]}

@@ -1,0 +1,226 @@
+"""The shared widgets and the Cinematic screen, driven as the browser drives them."""
+
+import gc
+import html
+
+import ipywidgets
+import pytest
+
+import battlebook
+from battlebook import Battle
+from battlebook.battle.run import edit_kinds
+from battlebook.charts.cinematic import CASUALTIES, TOTALS
+from battlebook.files.folder import Folder
+from battlebook.files.scenarios import loads
+from battlebook.widgets import Charts, DiceRoller, GameTable, Log, ModifierSliders, OddsBar, Roster
+from battlebook.widgets.base import discard, within
+from tests.kit import ROOT, SCENARIOS, example, standing
+from tests.test_cinematic import PUBLISHED_DICE, counts
+
+WAR_CRY = "Dreadaxe/modifiers/War cry"
+
+
+@pytest.fixture
+def screen():
+    screen = battlebook.show(Battle(example("dreadaxe-siege"), seed=1))
+    yield screen
+    discard(screen)
+
+
+def live_widgets():
+    gc.collect()
+    return len(ipywidgets.widgets.widget._instances)
+
+
+@pytest.mark.parametrize("path", SCENARIOS, ids=lambda path: path.stem)
+def test_every_screen_plays_to_the_end_and_back_without_making_widgets(path):
+    before = live_widgets()
+    screen = battlebook.show(Battle(battlebook.load(path), seed=1))
+    made = live_widgets()
+    for kind in edit_kinds(screen.battle.system).keys() - {"Narrate"}:
+        assert screen.tools.act("open", what="kind", value=kind)
+    for button in [screen.next] * 8 + [screen.finish, screen.undo, screen.redo, screen.to_end]:
+        button.click()
+    for at in range(len(screen.tabs.children)):
+        screen.tabs.selected_index = at
+    assert screen.battle.over
+    assert screen.next.disabled
+    assert not any(getattr(each, "error", "") for each in within(screen))
+    assert live_widgets() == made
+    discard(screen)
+    assert live_widgets() == before
+
+
+def test_dice_left_in_the_box_are_used_by_the_main_button(screen):
+    screen.prompt.act("typed", value="4")
+    screen.next.click()
+    assert screen.battle.rolls["total"].tolist() == [15, 18]
+    assert screen.prompt.typed == ""
+
+
+def test_a_wrong_face_shows_a_message_and_changes_nothing(screen):
+    before = standing(screen.battle)
+    assert not screen.prompt.act("dice", values={"dice": "4 12"})
+    assert screen.prompt.error.startswith("A d10 cannot show 12")
+    assert standing(screen.battle) == before
+
+
+def test_a_fault_in_a_callback_shows_a_message_and_changes_nothing(screen, monkeypatch):
+    def faulty(state):
+        state.sides[0].troops[0].count = 0
+        raise RuntimeError("broken rule")
+
+    before = standing(screen.battle)
+    monkeypatch.delenv("BATTLEBOOK_RAISE")
+    monkeypatch.setattr(screen.battle.system, "step", faulty)
+    screen.next.click()
+    assert "broken rule" in screen.prompt.error
+    assert standing(screen.battle) == before
+
+
+def test_one_drag_is_one_edit_and_the_odds_follow_it(screen):
+    sliders, odds = screen.board.modifiers, screen.odds
+    with screen.battle.lock:
+        for value in "10":
+            sliders.act("slide", who=WAR_CRY, field="value", value=value, moving=True)
+        sliders.act("slide", who=WAR_CRY, field="value", value="0")
+        assert odds.odds is None
+        assert "%" not in odds.html
+    odds.worker.wait()
+    assert screen.battle.log["text"].tolist() == ["War cry: value 2 → 0"]
+    expected = battlebook.odds(screen.battle, seed=5).outcomes["Castle"]
+    assert odds.odds.outcomes["Castle"] == pytest.approx(expected, abs=odds.odds.margin + 0.01)
+    assert expected > 0.5
+    screen.lines.act("reason", values={"reason": "Hoarse"})
+    assert screen.battle.log["text"].tolist() == ["War cry: value 2 → 0 (Hoarse)"]
+    screen.undo.click()
+    assert not screen.battle.can_undo
+
+
+def test_widgets_work_alone_and_stay_in_step():
+    battle = Battle(example("siege"))
+    roster, sliders, log, charts = Roster(battle), ModifierSliders(battle), Log(battle), Charts(battle)
+    sliders.act("add", side="Castle", values={"name": "major asset", "value": "", "once": False})
+    roster.act("change", who="Castle/troops/Archers", field="count", value="15")
+    battle.play(1, PUBLISHED_DICE)
+    assert "+ 4 major asset = 19" in log.html
+    assert 'value="13"' in roster.html
+    assert [row["total"] for row in charts.children[1].rows] == [19, 18]
+
+
+def test_the_charts_show_each_sides_share():
+    battle = Battle(example("siege")).play(1, PUBLISHED_DICE)
+    shares = {row["troops"]: row["share"] for row in CASUALTIES.rows(battle)}
+    assert (shares["Swordsmen"], shares["Orcs"]) == pytest.approx((3 / 60, 45 / 525), abs=1e-4)
+    assert TOTALS.chart(battle).to_dict()["datasets"]["rows"] == TOTALS.rows(battle)
+
+
+def test_the_chart_of_chances_has_every_round_even_after_a_jump():
+    bar = OddsBar(Battle(example("skirmish"), seed=1).play())
+    chart = bar.chart()
+    bar.worker.wait()
+    assert {row["round"] for row in chart.rows} == set(range(bar.battle.round + 1))
+    assert chart.rows[0]["chance"] == pytest.approx(0.418, abs=0.04)
+
+
+def test_the_dice_roller():
+    roller = DiceRoller("2d6+10")
+    assert roller.roll(faces="3 5") == 18
+    assert [row["chance"] for row in roller.form.chart.rows if row["rolled"]] == pytest.approx([5 / 36])
+    assert "Chance of that or more: 42%" in roller.form.html
+    assert not roller.form.act("roll", values={"expression": "2d6+", "faces": ""})
+
+
+@pytest.mark.parametrize("name", ["<b>Bows</b>", "=1+1", "a.b[0]", "NA", "Żołnierze", '"><i x="', "a/b|c"])
+def test_names_stay_text(name):
+    text = (ROOT / "scenarios/dreadaxe-siege.yaml").read_text(encoding="utf-8")
+    for old in ("Archers", "Castle", "Justin", "War cry", "The Dreadaxe siege"):
+        text = text.replace(f": {old}", f": '{name}'")
+    screen = battlebook.show(Battle(loads(text), seed=1))
+    screen.finish.click()
+    screen.battle.narrate(name)
+    screen.odds.worker.wait()
+    pages = [each.html for each in within(screen) if hasattr(each, "html")]
+    pages += [each._repr_html_() for each in (screen.battle, screen.battle.scenario, screen.odds.odds)]
+    assert name in html.unescape(screen.board.roster.html)
+    assert not any("<b>Bows" in page or "<i x=" in page for page in pages)
+    assert name in {row["troops"] for row in screen.charts.children[0].rows}
+    discard(screen)
+
+
+def test_the_table_resumes_and_a_new_battle_keeps_the_old(tmp_path):
+    Folder(tmp_path).fill()
+    table = GameTable("cinematic", "dreadaxe-siege", tmp_path)
+    assert not (tmp_path / "battles").exists()
+    table.battle.play(1, PUBLISHED_DICE)
+    first = table.battle.path
+
+    again = GameTable("cinematic", "dreadaxe-siege", tmp_path)
+    assert counts(again.battle) == [27, 18, 10, 405, 50, 22]
+    siege = tmp_path / "scenarios/dreadaxe-siege.yaml"
+    siege.write_text(siege.read_text().replace("count: 450", "count: 500"))
+    assert again.picker.act("start", values={"file": siege.name})
+    assert counts(again.battle)[3] == 500
+    siege.write_text(siege.read_text().replace("count: 500", "cuont: 500"))
+    assert not again.picker.act("start", values={"file": siege.name})
+    assert "Did you mean 'count'" in again.picker.error
+    assert counts(again.battle)[3] == 500
+    assert again.picker.act("resume", values={"file": first.name})
+    assert counts(GameTable("cinematic", folder=tmp_path).battle)[3] == 405
+
+
+def test_a_damaged_save_does_not_stand_in_the_way(tmp_path):
+    (tmp_path / "battles").mkdir()
+    (tmp_path / "battles/bad.battle").write_text("not a battle")
+    table = GameTable("cinematic", "dreadaxe-siege", tmp_path)
+    assert "bad.battle is damaged" in table.picker.error
+    assert table.battle.round == 1
+
+
+@pytest.mark.browser
+def test_the_siege_in_a_browser(lab):
+    from playwright.sync_api import expect
+
+    def survivors(*numbers):
+        for field, number in zip(page.locator(".bb-troops [data-field=count]").all(), numbers, strict=True):
+            expect(field).to_have_value(str(number))
+
+    page = lab.open("cinematic")
+    dice = page.get_by_label("Your own dice")
+    dice.fill("12")
+    dice.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("A d10 cannot show 12")
+    dice.fill("")
+    for face in PUBLISHED_DICE:
+        page.keyboard.type(f"{face}\n")
+    expect(page.locator(".bb-next")).to_have_text("Take losses, check morale")
+    page.click(".bb-next")
+    survivors(27, 18, 10, 405, 50, 22)
+    casualties, totals, chances = page.locator(".bb-charts .bb-chart").all()
+    expect(casualties.locator(".mark-rect.role-mark path")).to_have_count(6)
+    expect(totals.locator(".mark-symbol.role-mark path")).to_have_count(2)
+    expect(chances.locator(".mark-rect.role-mark path")).to_have_count(6, timeout=90_000)
+    expect(page.locator(".bb-screen")).to_be_in_viewport(ratio=0.98)
+
+    page.click(".bb-undo")
+    survivors(30, 20, 10, 450, 50, 25)
+    lab.restart(page)
+    expect(page.locator(".bb-next")).to_have_text("Take losses, check morale")
+    page.click(".bb-redo")
+    survivors(27, 18, 10, 405, 50, 22)
+
+    (save,) = (lab.folder / "battles").iterdir()
+    before = Battle.open(save, autosave=False)
+    page.evaluate("for (let n = 0; n < 20; n++) document.querySelector('.bb-next').click()")
+    for _ in range(20):
+        before.next()
+    expect(page.locator(".bb-ask")).to_have_text(before.prompt)
+    expect(page.locator(".bb-round")).to_have_text(f"Round {before.round}")
+    lab.command(page, "docmanager:save")
+    page.reload()
+    expect(page.locator(".bb-round")).to_have_text(f"Round {before.round}")
+    expect(totals.locator(".mark-symbol.role-mark path").first).to_be_visible()
+    assert standing(Battle.open(save, autosave=False)) == standing(before)
+    if not before.over:
+        page.click(".bb-to-end")
+    expect(page.locator(".bb-next")).to_have_text("Battle over")
