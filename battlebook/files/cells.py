@@ -56,7 +56,9 @@ def heading(cell: Any) -> str:
 
 
 def _number(text: str, key: str) -> str | None:
-    text = text.removeprefix("'")
+    text = unicodedata.normalize("NFKC", text).removeprefix("'")
+    if re.fullmatch(r"\d(\.\d{1,15})?E\+?0?\d", text, re.IGNORECASE):
+        return as_text(float(text))
     if key in FEET:
         text = re.sub(r"\s*(ft\.?|feet|foot|['’′])$", "", text, flags=re.IGNORECASE)
     if key == "range" and (both := TWO_RANGES.match(text)):

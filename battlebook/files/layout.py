@@ -10,7 +10,7 @@ from typing import Any
 
 import yaml
 
-from battlebook.files.yaml_tree import Node
+from battlebook.files.yaml_tree import Node, unpasted
 
 WIDTH = 110
 Line = tuple[int, str]  # Where it was in the earlier file (0 if it is new), and its text.
@@ -39,7 +39,7 @@ def collection(parts: list[Node] | dict[str, Node]) -> Node:
 def text(tree: Node, earlier: str = "") -> str:
     """A comment whose entry has gone is kept, above the next entry that has not."""
     lines = list(_block(tree, ""))
-    survivors, comments = {line for line, _ in lines}, _comments(earlier)
+    survivors, comments = {line for line, _ in lines}, _comments(unpasted(earlier))
     above: dict[int, list[str]] = {}
     beside: dict[int, str] = {}
     waiting: list[str] = []
@@ -62,8 +62,7 @@ def _comments(source: str) -> list[str | None]:
     lines = re.split("\r\n|[\r\n\x85\u2028\u2029]", source)
     free = [0] * (len(lines) + 1)  # The column from which a # is not part of some text.
     for token in yaml.scan(source, yaml.CBaseLoader):
-        if isinstance(token, yaml.ScalarToken):
-            start, end = token.start_mark, token.end_mark
+        if isinstance(token, yaml.ScalarToken) and (start := token.start_mark) and (end := token.end_mark):
             free[start.line : end.line] = [sys.maxsize] * (end.line - start.line)
             if token.style in ("|", ">"):
                 free[start.line] = start.column

@@ -41,7 +41,9 @@ def read_roster(data: bytes, name: str, key: str, table: Shape, sheet: str = "",
     heads = {title: _head(grid, layouts) for title, grid in grids.items()}
     best = max((score for score, _, _ in heads.values()), default=0)
     if best < min(2, len(layouts[0].required)):
-        raise BattlebookError(f"{name} has no row of headings. Above the {key}, add {columns.needs(layouts[0])}.")
+        raise BattlebookError(
+            f"{name} has no row of headings. Above the {layouts[0].key}, add {columns.needs(layouts[0])}."
+        )
     sheet = _one(name, "sheet", sheet, [title for title, (score, _, _) in heads.items() if score >= min(best, 100)])
     _, top, layout = heads[sheet]
     reader = _Reader(f"{name}, sheet {sheet}" if len(grids) > 1 else name, layout, grids[sheet], top)
@@ -152,8 +154,10 @@ class _Reader:
             return "repeats the headings"
         if TOTAL.fullmatch(filled[0]) and (incomplete or self._adds_up(texts)):
             return "is a total"
-        is_remark = filled[0].startswith(("#", "//")) or (footer and len(filled) == 1)
-        if not texts or (incomplete and is_remark) or all(re.fullmatch(":?[-=]{3,}:?", text) for text in filled):
+        is_remark = filled[0].startswith(("#", "//", "```")) or (footer and len(filled) == 1)
+        # A rule under the headings, or their units in brackets.
+        is_trim = all(re.fullmatch(r":?[-=]+:?|[(\[][^\d()\[\]]*[)\]]", text) for text in filled)
+        if not texts or (incomplete and is_remark) or is_trim:
             return f"('{filled[0][:40]}') is not an entry"
         return ""
 

@@ -1,5 +1,6 @@
 """Files and uploads as bytes and as text, within the size limit."""
 
+import math
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -25,7 +26,11 @@ def within_limit(data: bytes, name: str) -> bytes:
 
 def decode(data: bytes, name: str) -> str:
     # Without the list, Western European text is mistaken for other code pages.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
+    )
+    # The library's own ranking can prefer 'â…›' to '⅛'. Text is not valid UTF-8 by accident.
+    best = max(readings, key=lambda each: "utf_8" in each.could_be_from_charset, default=None)
     if best is None:
         raise BattlebookError(f"{name} is not text. Save it as UTF-8.")
     return str(best)

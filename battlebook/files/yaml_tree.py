@@ -3,6 +3,7 @@
 Every scalar stays text, so a troop called `No` or `1984` keeps its name; the models make numbers of the rest.
 """
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -39,8 +40,14 @@ class Node:
         return below[keyword(place[0])].line_of(place[1:]) if place and keyword(place[0]) in below else self.line
 
 
+def unpasted(text: str) -> str:
+    """Without what copying from a web page adds: a code fence, and no-break spaces where YAML needs plain ones."""
+    text = re.sub(r"^```\w*(?=\s*$)", "", text, flags=re.MULTILINE)
+    return re.sub(r"^[ \xa0-]+|[:,][ \xa0]+", lambda gap: gap[0].replace("\xa0", " "), text, flags=re.MULTILINE)
+
+
 def parse(text: str, name: str) -> Node:
-    events = yaml.parse(text, yaml.CBaseLoader)
+    events = yaml.parse(unpasted(text), yaml.CBaseLoader)
     try:
         reader = _Reader(events, name)
         documents = [reader.node(next(events), 0) for event in events if isinstance(event, yaml.DocumentStartEvent)]
@@ -83,7 +90,7 @@ class _Reader:
                 parts.append(self.node(part, depth + 1))
             value = self.mapping(parts) if isinstance(event, yaml.MappingStartEvent) else parts
             node = Node(line, value, self.values - before, 1 + max((each.height for each in parts), default=0))
-            node.inline = bool(event.flow_style) and part.start_mark.line + 1 == line
+            node.inline = bool(event.flow_style and part.start_mark and part.start_mark.line + 1 == line)
         if event.anchor:
             self.anchors[event.anchor] = node
         return node

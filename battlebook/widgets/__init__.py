@@ -1,5 +1,6 @@
 """Widgets. Each takes a battle or a scenario and works alone; those given the same battle stay in step."""
 
+from battlebook.widgets.build import Builder
 from battlebook.widgets.chart import Chart, Charts
 from battlebook.widgets.cinematic import ModifierSliders
 from battlebook.widgets.dice import DiceRoller
@@ -15,6 +16,7 @@ from battlebook.widgets.whatif_sliders import Sliders
 
 __all__ = [
     "BattleMap",
+    "Builder",
     "Chart",
     "Charts",
     "DiceRoller",

@@ -1,0 +1,193 @@
+"""A scenario being built. It may be unfinished or wrong, and is kept on disk after every change."""
+
+import json
+import re
+import secrets
+from contextlib import suppress
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.model import Place, explain
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import Row, system_named
+from battlebook.files import yaml_tree
+from battlebook.files.folder import Folder, slug
+from battlebook.files.scenarios import load
+from battlebook.files.shapes import Shape, shape_of_model
+from battlebook.files.text import decode, read_bytes
+from battlebook.files.writing import save_scenario, write_whole
+
+STARTERS = Path(__file__).parent / "starters"
+
+
+class WouldReplace(BattlebookError):
+    """Saving would destroy something that this draft did not start from."""
+
+
+class Draft:
+    """`data` is never changed in place, so undo keeps every version at little cost."""
+
+    def __init__(self, folder: Folder, data: Row, source: str = "", fingerprint: str = "") -> None:
+        self.folder, self.path = folder, _new_path(folder)
+        self.source, self.fingerprint = source, fingerprint  # The scenario file's name, and how it last stood.
+        self.data = self.saved = data
+        self.model = system_named(data["system"]).scenario
+        self.past: list[Row] = []
+        self.future: list[Row] = []
+        self._kept = b""
+        self._check()
+
+    @staticmethod
+    def new(folder: Folder, system: str) -> "Draft":
+        starter = STARTERS / f"{system_named(system).name}.yaml"
+        return Draft(folder, _as_data(load(starter)) if starter.exists() else {"system": system})
+
+    @staticmethod
+    def of_file(folder: Folder, path: Path) -> "Draft":
+        return Draft(folder, _as_data(load(path)), path.name, _fingerprint(path))
+
+    @staticmethod
+    def resume(folder: Folder, path: Path) -> "Draft":
+        try:
+            kept = json.loads(raw := path.read_bytes())
+            draft = Draft(folder, kept["data"], kept["source"], kept["fingerprint"])
+            draft.path, draft.saved, draft._kept = path, kept["saved"], raw
+        except (OSError, ValueError, KeyError, TypeError):
+            raise BattlebookError(f"The draft {path.name} cannot be read. It has been left as it is.") from None
+        return draft
+
+    @property
+    def changed(self) -> bool:
+        return self.data != self.saved
+
+    @property
+    def file_name(self) -> str:
+        return self.source or f"{slug(str(self.data.get('title', '')))}.yaml"
+
+    def shape(self, place: Place = ()) -> Shape:
+        shape = shape_of_model(self.model)
+        for step in place:
+            shape = shape.parts[str(step)] if shape.kind == "group" else shape.item
+        return shape
+
+    def get(self, place: Place) -> Any:
+        """The value at `place`, or None. Within a list or a group that is left out, it is the default's."""
+        value: Any = self.data
+        for depth, step in enumerate(place):
+            value = self.shape(place[:depth]).default if value is None else value
+            if isinstance(value, list):
+                value = value[step] if isinstance(step, int) and step < len(value) else None
+            else:
+                value = (value or {}).get(step)
+        return value
+
+    def put(self, changes: dict[Place, Any]) -> None:
+        """One step for undo. None removes a key."""
+        data = self.data
+        for place, value in changes.items():
+            data = _with(data, self.shape(), place, value)
+        if data != self.data:
+            self.past.append(self.data)
+            self.future.clear()
+            self._become(data)
+
+    def undo(self) -> None:
+        if self.past:
+            self.future.append(self.data)
+            self._become(self.past.pop())
+
+    def redo(self) -> None:
+        if self.future:
+            self.past.append(self.data)
+            self._become(self.future.pop())
+
+    def finished(self) -> Scenario:
+        if not self.scenario:
+            raise BattlebookError("Mend what is marked first. Your draft is kept meanwhile.")
+        return self.scenario
+
+    def save(self, name: str, replace: bool = False) -> Path:
+        """Writes `scenarios/<name>`, with the comments of the file that the draft came from."""
+        scenario, home = self.finished(), self.folder.root / "scenarios"
+        name = name.strip() or self.file_name
+        if re.search(r'[\\/:*?"<>|\x00-\x1f]|^\.', name) or len(name.encode()) > 200:
+            raise BattlebookError('A file name is short, does not start with a dot, and has none of \\ / : * ? " < > |')
+        path = home / (name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
+        if path.exists() and not replace:
+            if path.name != self.source:
+                raise WouldReplace(f"There is already a scenario called {path.name}.")
+            if _fingerprint(path) != self.fingerprint:
+                raise WouldReplace(f"{path.name} has been changed since you opened it here.")
+        like = None
+        with suppress(BattlebookError):
+            yaml_tree.parse(decode(read_bytes(home / self.source), self.source), self.source)
+            like = home / self.source
+        save_scenario(scenario, path, like, overwrite=True)
+        self.source, self.fingerprint, self.saved = path.name, _fingerprint(path), self.data
+        self.keep()
+        return path
+
+    def keep(self) -> None:
+        # If another window has been at this draft, each carries on with its own.
+        if self.path.exists() and self.path.read_bytes() != self._kept:
+            self.path = _new_path(self.folder)
+        kept = {"source": self.source, "fingerprint": self.fingerprint, "data": self.data, "saved": self.saved}
+        write_whole(self.path, raw := json.dumps(kept).encode())
+        self._kept = raw
+
+    def leave(self) -> None:
+        """Forgets a draft that holds nothing of its own."""
+        with suppress(OSError):
+            if not self.changed and self.path.read_bytes() == self._kept:
+                self.path.unlink()
+
+    def _become(self, data: Row) -> None:
+        self.data = data
+        self._check()
+        self.keep()
+
+    def _check(self) -> None:
+        self.scenario: Scenario | None = None
+        self.problems: dict[Place, str] = {}
+        try:
+            self.scenario = self.model.model_validate(self.data, context={"folder": self.folder.root / "scenarios"})
+        except ValidationError as error:
+            self.problems = dict(explain(each) for each in error.errors())
+
+
+def kept_drafts(folder: Folder) -> list[Path]:
+    """The latest first."""
+    return sorted(_new_path(folder).parent.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
+
+
+def _new_path(folder: Folder) -> Path:
+    return folder.root / "battles" / "drafts" / f"{secrets.token_hex(4)}.json"
+
+
+def _fingerprint(path: Path) -> str:
+    return sha256(read_bytes(path)).hexdigest()
+
+
+def _as_data(scenario: Scenario) -> Row:
+    return scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+def _with(data: Any, shape: Shape, place: Place, value: Any) -> Any:
+    if not place:
+        return value
+    step, rest = place[0], place[1:]
+    if data is None and not (shape.kind == "group" and all(part.default is not None for part in shape.parts.values())):
+        data = shape.default
+    if isinstance(step, int):
+        items = list(data or ([None, None] if shape.kind == "pair" else []))
+        if step >= len(items):
+            raise BattlebookError("That row is no longer there.")
+        items[step] = _with(items[step], shape.item, rest, value)
+        return None if shape.kind == "pair" and items == [None, None] else items
+    keys = dict(data or {})
+    keys[step] = _with(keys.get(step), shape.parts[step] if shape.kind == "group" else shape.item, rest, value)
+    return {key: each for key, each in keys.items() if each is not None}
