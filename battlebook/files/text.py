@@ -29,7 +29,7 @@ def decode(data: bytes, name: str) -> str:
     readings = from_bytes(
         data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=math.inf, preemptive_behaviour=False
     )
-    # The library's own ranking can prefer 'â…›' to '⅛'. Text is not valid UTF-8 by accident.
+    # The library's own ranking can prefer Windows-1252, but text is not valid UTF-8 by accident.
     best = max(readings, key=lambda each: "utf_8" in each.could_be_from_charset, default=None)
     if best is None:
         raise BattlebookError(f"{name} is not text. Save it as UTF-8.")
