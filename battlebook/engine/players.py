@@ -39,6 +39,7 @@ class Figure:
     full: int = 0
     secret: Secret | None = None
     reported: bool = False  # It is hearsay.
+    detail: bool = False  # There is room for it on paper, but not on the screen.
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,11 @@ class Sheet:
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(figure.label for entry in self.entries for figure in entry.figures))
+
+    @property
+    def brief(self) -> "Sheet":
+        entries = [replace(row, figures=[each for each in row.figures if not each.detail]) for row in self.entries]
+        return replace(self, entries=entries)
 
     @property
     def rows(self) -> list[tuple[Entry, list[Figure | None]]]:
@@ -120,6 +126,11 @@ def figure(of: Actor, label: str, text: object, value: int | None = None, full: 
         value = text
         text = minus(value)
     return Figure(label, str(text), value, full, Secret(of, under or label) if of.side else None)
+
+
+def details(of: Actor, figures: dict[str, object]) -> list[Figure]:
+    """An enemy's are no mere details: once the GM tells one, it belongs on the screen."""
+    return [replace(figure(of, label, text), detail=not of.side) for label, text in figures.items()]
 
 
 def disclosed(sheets: Iterable[Sheet], hearsay: bool = True) -> list[Sheet]:

@@ -10,7 +10,7 @@ from battlebook.charts import whatif as whatif_charts
 from battlebook.engine.log import counted, percent
 from battlebook.engine.players import Sheet, allow_list, disclosed
 from battlebook.engine.state import editables
-from battlebook.reports.fortunes import fortunes
+from battlebook.reports.fortunes import fortunes, swings
 from battlebook.reports.view import Heard, PlayersView, players_view, progress
 
 TURNING_POINTS = 3
@@ -27,13 +27,14 @@ class Account:
     aftermath: list[Sheet]
     house_rules: list[str]
     charts: list[Any]
-    turning_points: list[str] = field(default_factory=list)
+    turning_points: list[str]
     luck: list[str] = field(default_factory=list)
     seed: int | None = None
 
 
 def players_account(battle: Battle) -> Account:
     book, word = battle.system.rulebook, battle.system.round_word
+    course = progress(battle, most=CHARTED_ROUNDS)
     return Account(
         edition="Players' edition",
         rules=book.title,
@@ -42,7 +43,8 @@ def players_account(battle: Battle) -> Account:
         view=players_view(battle),
         aftermath=disclosed(aftermath(battle), hearsay=False),
         house_rules=_house_rules(battle),
-        charts=fortunes(progress(battle, players=True, most=CHARTED_ROUNDS), word),
+        charts=fortunes(course, word),
+        turning_points=swings(course, word)[:TURNING_POINTS],
     )
 
 
@@ -61,13 +63,16 @@ def gm_account(battle: Battle) -> Account:
     ]
     briefing = scenario.briefing.strip() or public.view.briefing
     turns = whatif.turning_points(battle)
+    if battle.outcome and not turns["swing"].any():
+        # The best outcome was never in reach, so the one that came about is the story.
+        turns = whatif.turning_points(battle, battle.outcome)
     charts = [plot.chart(battle) for plot in import_module(f"battlebook.charts.{scenario.system}").PLOTS]
     return replace(
         public,
         edition="GM's edition, with every secret",
         view=replace(public.view, briefing=briefing, sheets=allow_list(battle.state).sheets(battle.state), lines=lines),
         aftermath=[sheet for sheet in aftermath(battle) if sheet.entries],
-        charts=charts + ([whatif_charts.turning_points(turns)] if len(turns) else []),
+        charts=charts + ([whatif_charts.turning_points(turns)] if turns["swing"].any() else []),
         turning_points=list(turns[turns["swing"] != 0]["text"][:TURNING_POINTS]),
         luck=[
             f"{row['side']} rolled better than {percent(row['luckier_than'])} of fair runs of {row['dice']:,} dice."

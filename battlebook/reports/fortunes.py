@@ -1,10 +1,12 @@
-"""The charts of the players' report. They are drawn from disclosed sheets, so even an axis knows no secret."""
+"""The players' charts and turning points. They come from disclosed sheets, so even an axis knows no secret."""
 
+from itertools import pairwise
 from typing import Any
 
 import altair as alt
 
 from battlebook.charts.style import SHADES, by_round
+from battlebook.engine.log import minus
 from battlebook.engine.players import Sheet
 from battlebook.engine.system import Row
 
@@ -20,6 +22,18 @@ def figure_rows(progress: list[tuple[int, Sheet]]) -> list[Row]:
     ]
 
 
+def swings(progress: list[tuple[int, Sheet]], word: str) -> list[str]:
+    """The rounds that changed the players' own side, the one that changed it most first."""
+    ours = [(round_, sheet, figure_rows([(round_, sheet)])) for round_, sheet in progress if sheet.side == 0]
+    found = []
+    for (first, _, before), (last, sheet, after) in pairwise(ours):
+        was, now = (sum(row["value"] for row in rows) for rows in (before, after))
+        when = f"{word.title()} {last}" if last == first + 1 else f"{word.title()}s {first + 1} to {last}"
+        what = "strength" if all(row["full"] for row in after) else sheet.charted.lower()
+        found.append((abs(now - was), f"{when}: {sheet.title}, {what} from {minus(was)} to {minus(now)}."))
+    return [text for swing, text in sorted(found, key=lambda each: -each[0]) if swing]
+
+
 def fortunes(progress: list[tuple[int, Sheet]], word: str) -> list[Any]:
     """A chart for each side of which anything is known."""
     charts = []
@@ -33,7 +47,8 @@ def _chart(rows: list[Row], sheet: Sheet, word: str) -> Any:
     shades, shares = SHADES[sheet.side or 0], all(row["full"] for row in rows)
     if len({row["name"] for row in rows}) > len(shades):
         rows = [row | {"name": "All together"} for row in rows]
-    legend: Row = {"title": None, "sort": None, "legend": alt.Legend(columns=3, labelLimit=90)}
+    legend: Row = {"title": None, "legend": alt.Legend(columns=3, labelLimit=90)}
+    names = list(dict.fromkeys(row["name"] for row in rows))
     title = f"{sheet.title}: {'strength left' if shares else sheet.charted.lower()}"
     base = (
         alt.Chart(alt.InlineData(rows), title=title)
@@ -42,7 +57,8 @@ def _chart(rows: list[Row], sheet: Sheet, word: str) -> Any:
         .encode(
             x=by_round(word),
             y=alt.Y("shown:Q", title=None, axis=alt.Axis(format="%" if shares else "d", tickCount=5)),
-            color=alt.Color("name:N", scale=alt.Scale(range=shades), **legend),
+            color=alt.Color("name:N", scale=alt.Scale(domain=names, range=shades), **legend),
         )
     )
-    return base.mark_line() + base.mark_point(filled=True, opacity=1).encode(shape=alt.Shape("name:N", **legend))
+    shape = alt.Shape("name:N", scale=alt.Scale(domain=names), **legend)
+    return base.mark_line() + base.mark_point(filled=True, opacity=1).encode(shape=shape)

@@ -31,7 +31,9 @@ def briefing(source: Battle | Scenario) -> str:
 def report(battle: Battle, players: bool = False, markdown: bool = False) -> str:
     """The after-action report. The players' edition keeps every secret."""
     account = (players_account if players else gm_account)(battle.branch())
-    charts = [_svg(chart) for chart in account.charts]
+    # Two to a row, and an odd one across the page.
+    odd = len(account.charts) if len(account.charts) % 2 else None
+    charts = [_svg(chart, 760 if number == odd else 368) for number, chart in enumerate(account.charts, 1)]
     map_ = account.view.sketch and drawn(account.view.sketch)
     if not markdown:
         return render("reports/report.html", account=account, view=account.view, charts=charts, map=map_)
@@ -55,10 +57,10 @@ def write_report(battle: Battle, path: str | PathLike[str], players: bool = Fals
     write_whole(path, report(battle, players, MARKDOWN[path.suffix.lower()]).encode())
 
 
-def _svg(chart: Any) -> Markup:
+def _svg(chart: Any, width: int) -> Markup:
     import vl_convert
 
-    size = {"width": 360, "height": 240, "autosize": {"type": "fit", "contains": "padding"}}
+    size = {"width": width, "height": 240, "autosize": {"type": "fit", "contains": "padding"}}
     return Markup(vl_convert.vegalite_to_svg(to_spec(chart) | size, allowed_base_urls=[]))
 
 

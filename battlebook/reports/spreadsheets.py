@@ -26,7 +26,7 @@ def tables(battle: Battle, players: bool = False) -> dict[str, pd.DataFrame]:
     return {
         "log": pd.DataFrame([(line.round, line.text) for line in view.lines], columns=["round", "text"]),
         "forces": _frame(view.sheets),
-        "history": pd.DataFrame(figure_rows(progress(battle, players=True))),
+        "history": pd.DataFrame(figure_rows(progress(battle))),
         "aftermath": _frame(disclosed(aftermath(battle), hearsay=False)),
     }
 

@@ -67,12 +67,12 @@ def _result(battle: Record) -> str:
     return "A draw" if battle.state.outcome == DRAW else f"Victory for {battle.outcome}"
 
 
-def progress(battle: Record, players: bool, most: int | None = None) -> list[tuple[int, Sheet]]:
-    """The sheets that are charted, at the start and after each whole round. Thinned to about `most` rounds."""
+def progress(battle: Record, most: int | None = None) -> list[tuple[int, Sheet]]:
+    """The players' sheets that are charted, at the start and after each whole round. Thinned to about `most` rounds."""
     # Not `battle.rounds()`: a secret edit would open a round there before the players have seen any of it.
     last, allowed = battle.state.rounds_played, allow_list(battle.state)
     found = []
     for round_ in [*range(0, last, 1 + last // most if most else 1), last]:
         sheets = allowed.sheets(battle.state_after(battle.timeline.through(round_)))
-        found += [(round_, sheet) for sheet in (disclosed(sheets) if players else sheets) if sheet.charted]
+        found += [(round_, sheet) for sheet in disclosed(sheets) if sheet.charted]
     return found

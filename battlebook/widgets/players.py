@@ -5,6 +5,7 @@ import time
 import zlib
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,7 @@ class PlayersScreen(Panel):
         if not self._battle:
             return {"view": None}
         view = players_view(self._battle, LINES)
+        view = replace(view, sheets=[sheet.brief for sheet in view.sheets])
         image = view.sketch and view.sketch.image
         name = f"bb-picture-{zlib.crc32(image.encode())}" if image else ""
         self.picture = render("players/picture.html", id=name, image=image) if image else ""

@@ -16,6 +16,7 @@ from battlebook.widgets.dice import DiceRoller
 from battlebook.widgets.inquiry import Advice
 from battlebook.widgets.odds import OddsBar
 from battlebook.widgets.panels import Log, Rules, Tools
+from battlebook.widgets.share import Share
 
 
 class Prompt(BattlePanel):
@@ -73,7 +74,8 @@ class Header(BattlePanel):
 class TableScreen(Group):
     """Everything needed to run a battle. `teaching` plays one roll at a time, with its rule beside it.
 
-    A system's `widgets.<system>.Board` fills the middle; its `on_board` names the choices that it shows itself.
+    A system's `widgets.<system>.Board` fills the middle; its `on_board` names the choices that it shows itself,
+    and it may bring `tabs` of its own.
     """
 
     def __init__(self, source: Battle | Scenario, teaching: bool = False) -> None:
@@ -99,7 +101,8 @@ class TableScreen(Group):
             "Odds": Group([self.advice, self.odds.details()], "bb-odds-tab", column=True),
             "Dice": DiceRoller(),
         }
-        tabs["Rules"] = Rules(battle)
+        tabs |= getattr(self.board, "tabs", {}) | {"Rules": Rules(battle)}
+        tabs["Share"] = self.share = Share(battle)
         self.tabs = ipywidgets.Tab(list(tabs.values()), titles=list(tabs), _dom_classes=["bb-tabs"])
         self.tabs.observe(self._wake, "selected_index")
         self._wake()

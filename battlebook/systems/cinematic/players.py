@@ -1,7 +1,7 @@
 """What the players may see of a Cinematic battle: all of their own side, and who stands against them."""
 
 from battlebook.engine.log import minus, signed
-from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Secret, Sheet, figure
+from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Secret, Sheet, details, figure
 from battlebook.engine.state import Actor
 from battlebook.systems.cinematic.state import Cinematic, Hero, Modifier, Side, Troop
 
@@ -39,6 +39,7 @@ def _hero(hero: Hero) -> Entry:
     figures = [
         figure(hero, "Life Points", life, hero.life_points, hero.full_life),
         figure(hero, "Drama Points", hero.drama_points),
+        *details(hero, {"Melee": hero.melee, "Ranged": hero.ranged, "Armour": hero.armor}),
     ]
     note = "withdrawn" if hero.withdrawn else "down" * hero.down
     return Entry(hero.name, figures, note, bool(note), unseen=hero.withdrawn)

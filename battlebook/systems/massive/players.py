@@ -3,7 +3,7 @@
 import math
 
 from battlebook.engine.log import signed
-from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, figure
+from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, details, figure
 from battlebook.engine.state import words
 from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.scenario import MassiveScenario
@@ -27,8 +27,10 @@ def _unit(battle: Massive, unit: Unit, acted: bool) -> Entry:
         figure(unit, "Number", unit.size),
         figure(unit, RATINGS, shown(unit), strength(unit), max(unit.fresh_rating, strength(unit), 1)),
         figure(unit, "Morale", signed(unit.morale), unit.morale),
-        figure(unit, "Leader", signed(unit.leader), unit.leader),
+        *details(unit, {"Leader": signed(unit.leader), "Range": unit.range or "–", "Speed": unit.speed}),
     ]
+    if battle.over:
+        figures.append(figure(unit, "Dead", unit.dead))
     sealed = battle.phase in (Phase.INITIATIVE, Phase.ACTION) or (
         battle.phase == Phase.COMMAND and battle.turn > unit.side
     )
@@ -72,7 +74,8 @@ def _losses(unit: Unit, counted: bool) -> Entry:
     ]
     if counted:
         kinds = [f"{dead:,} {each.name}" for each, dead in unit.fallen() if dead and each.cr]
-        tally: dict[str, object] = {"Dead": unit.dead, "Survivors": unit.size - unit.dead}
+        tally: dict[str, object] = {"Survivors": unit.size - unit.dead}
         tally |= {"The dead were": ", ".join(kinds)} if kinds else {}
+        figures.append(figure(unit, "Dead", unit.dead))
         figures += [figure(unit, label, each, under=NEVER_TOLD) for label, each in tally.items()]
     return Entry(unit.name, figures, words(unit.status) * bool(unit.status), unseen=True)

@@ -77,7 +77,7 @@ def aftermath(start: Story, battle: Story) -> list[Sheet]:
     found = [Sheet("Losses and resources", 0, [_cost(start, hero) for hero in battle.party])]
     if battle.over:
         slips = [(hero.name, slip(battle, hero).summary(battle.coin)) for hero in battle.party]
-        found.append(Sheet("Rewards", 0, [Entry(name, [Figure("Reward", text)]) for name, text in slips]))
+        found.append(Sheet("Rewards", 0, [Entry(name, [Figure("", text)]) for name, text in slips]))
     return found
 
 
