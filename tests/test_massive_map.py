@@ -53,6 +53,13 @@ def test_a_route_goes_round_an_obstacle():
     assert spot(battle) == (300, -400)
 
 
+def test_a_route_finds_a_narrow_gate():
+    walls = [area("wall", 500, 150, 40, 300), area("wall", 500, 665, 40, 700)]
+    state = field([unit("A")], [unit("B", 1000)], terrain=walls, map={"width": 1000, "height": 1000}).start()
+    through_the_gate = 2 * math.dist((0, 0), (480, 300)) + 40
+    assert movement.route(state, state.units[0], 1000.0, 0.0, 0.0) == pytest.approx(through_the_gate, rel=0.02)
+
+
 def test_with_no_way_round_a_unit_stops_at_the_edge():
     river = area("water", 150, 0, 100, 900)
     battle = duel({"order": "charge"}, feet=1000, terrain=[river], map={"width": 1000, "height": 400})

@@ -3,8 +3,18 @@
 from math import sqrt
 
 from battlebook.engine.verbs import rule
-from battlebook.systems.massive.state import NOBODY, Massive, Order, Status, Unit
-from battlebook.systems.massive.terrain import FAR, SLACK, Ray, distance, hinders, through_circle, towards, travel
+from battlebook.systems.massive.state import NOBODY, Massive, Order, Status, Unit, Waypoint
+from battlebook.systems.massive.terrain import (
+    FAR,
+    SLACK,
+    Ray,
+    distance,
+    hinders,
+    is_barred,
+    through_circle,
+    towards,
+    travel,
+)
 
 CLEAR = 100  # A retreating unit may leave once every enemy is further away than this.
 # The cosine and sine of each way to flee, measured from straight away.
@@ -50,8 +60,17 @@ def is_clear(battle: Massive, unit: Unit, x: float, y: float) -> bool:
 @rule
 def _cost(battle: Massive, unit: Unit, ray: Ray, limit: float) -> float:
     """The movement that a straight line takes, or `FAR` if it is blocked or takes more than the limit."""
+    if is_barred(battle, unit, ray):
+        return FAR
     feet, cost = travel(battle, unit, ray, ray.length, limit)
     return cost if feet >= ray.length else FAR
+
+
+@rule
+def _grazes(point: Waypoint, east: float, south: float) -> bool:
+    """Whether a line through a corner leaves its area to one side, as each leg of a shortest route does."""
+    before, after = point.before_x * south - point.before_y * east, point.after_x * south - point.after_y * east
+    return min(before, after) >= -SLACK or max(before, after) <= SLACK
 
 
 @rule
@@ -80,9 +99,10 @@ def route(battle: Massive, unit: Unit, x: float, y: float, short: float) -> floa
                 point.left = max(0.0, distance(point.x, point.y, x, y) - short)
             if point.done:
                 continue
-            leg, limit = towards(at.x, at.y, point.x, point.y, 0.0), min(point.cost, best - point.left) - at.cost
-            if leg.length < limit - SLACK:
-                cost = _cost(battle, unit, leg, limit)
+            east, south = point.x - at.x, point.y - at.y
+            if here == 0 or (_grazes(at, east, south) and _grazes(point, east, south)):
+                leg, limit = towards(at.x, at.y, point.x, point.y, 0.0), min(point.cost, best - point.left) - at.cost
+                cost = _cost(battle, unit, leg, limit) if leg.length < limit - SLACK else FAR
                 if cost < FAR:
                     point.cost, point.back = at.cost + cost, here
             if point.cost + point.left < promise:

@@ -143,10 +143,10 @@ class Area(Actor):
     oval: bool
 
     def corners(self) -> list[tuple[float, float]]:
-        """Where a route may turn to get round it."""
+        """Where a route may turn to get round it, in order."""
         wide, high, cut = self.half_width + CLEARANCE, self.half_height + CLEARANCE, math.sqrt(2) - 1
-        quarter = [(wide, high * cut), (wide * cut, high)] if self.oval else [(wide, high)]
-        offsets = [(u * east, v * south) for u, v in quarter for east in (1, -1) for south in (1, -1)]
+        half = [(1, cut), (cut, 1), (-cut, 1), (-1, cut)] if self.oval else [(1.0, 1.0), (-1.0, 1.0)]
+        offsets = [(u * wide * way, v * high * way) for way in (1, -1) for u, v in half]
         return [(self.x + u * self.cos - v * self.sin, self.y + u * self.sin + v * self.cos) for u, v in offsets]
 
 
@@ -157,6 +157,11 @@ class Waypoint:
     x: float
     y: float
     area: int
+    # The offsets to the corners on either side of it.
+    before_x: float = 0.0
+    before_y: float = 0.0
+    after_x: float = 0.0
+    after_y: float = 0.0
     cost: float = 0.0
     left: float = 0.0
     done: bool = False
@@ -199,8 +204,13 @@ class Massive(State):
         self.survey()
 
     def survey(self) -> None:
-        corners = [Waypoint(x, y, index) for index, area in enumerate(self.terrain) for x, y in area.corners()]
-        self.waypoints = [Waypoint(0.0, 0.0, NOBODY), *(each for each in corners if self.holds(each.x, each.y))]
+        self.waypoints = [Waypoint(0.0, 0.0, NOBODY)]
+        for index, area in enumerate(self.terrain):
+            ring = area.corners() if area.going != Going.NORMAL else []
+            for at, (x, y) in enumerate(ring):
+                (before_x, before_y), (after_x, after_y) = ring[at - 1], ring[(at + 1) % len(ring)]
+                if self.holds(x, y):
+                    self.waypoints.append(Waypoint(x, y, index, before_x - x, before_y - y, after_x - x, after_y - y))
 
     def holds(self, x: float, y: float) -> bool:
         return not self.width or (0 <= x <= self.width and 0 <= y <= self.height)

@@ -87,6 +87,17 @@ def crossing(area: Area, ray: Ray) -> tuple[float, float]:
 
 
 @rule
+def is_barred(battle: Massive, unit: Unit, ray: Ray) -> bool:
+    """A quick way to learn that `travel` would stop short."""
+    for area in battle.terrain:
+        if area.going == Going.BLOCKED and hinders(area, unit):
+            enter, leave = crossing(area, ray)
+            if 0 <= enter < min(leave, ray.length):
+                return True
+    return False
+
+
+@rule
 def travel(battle: Massive, unit: Unit, ray: Ray, length: float, budget: float) -> tuple[float, float]:
     """How many of the ray's first `length` feet the unit can cover on that much movement, and what they cost.
 
