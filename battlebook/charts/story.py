@@ -27,7 +27,8 @@ def draw_points(battle: Record) -> Any:
     colour = alt.Color("key:N", title=None, scale=alt.Scale(range={"field": "colour"}), legend=legend)
     bars = layer("share").mark_bar().encode(x=PHASE, color=colour, order="key:N", tooltip=["name:N", "points:Q"])
     totals = layer("total").mark_tick(color="#333333", thickness=2, opacity=1).encode(x=PHASE, tooltip=["points:Q"])
-    lines = layer("threshold").mark_rule(strokeDash=[4, 3], opacity=0.7).encode(tooltip=["name:N", "points:Q"])
+    faint = alt.Opacity("strength:Q", scale=None)
+    lines = layer("threshold").mark_rule(strokeDash=[4, 3]).encode(opacity=faint, tooltip=["name:N", "points:Q"])
     labels = layer("threshold").mark_text(align="left", dx=3, dy=-6).encode(x=alt.value(0), text="label:N")
     return alt.layer(bars, totals, lines, labels, title="Points so far, by phase")
 
@@ -58,12 +59,13 @@ def point_rows(battle: Record) -> list[Row]:
         total = sum(points for _, _, points in shares)
         rows.append({"kind": "total", "phase": phase, "points": total})
     # The phases to come keep their places.
-    rows += [{"kind": "total", "phase": phase, "points": None} for phase in range(state.round + 1, state.phases + 1)]
+    rows += [rows[0] | {"phase": phase, "points": 0} for phase in range(state.round + 1, state.phases + 1)]
     bands = state.outcomes[1:]
     ahead = [each for each in bands if each.at > total][:1] or bands[-1:]
     named = bands if len(bands) <= MOST_LABELS else ahead
     return rows + [
         {"kind": "threshold", "name": each.name, "points": each.at, "label": f"{each.name} {each.at}" * (each in named)}
+        | {"strength": 0.8 if each in named else 0.2}
         for each in bands
     ]
 

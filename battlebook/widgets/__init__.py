@@ -14,7 +14,7 @@ from battlebook.widgets.past_battles import PastBattles
 from battlebook.widgets.players import PlayersScreen
 from battlebook.widgets.screen import TableScreen
 from battlebook.widgets.share import Exports, Secrets
-from battlebook.widgets.story import EncounterPicker, RewardSlips
+from battlebook.widgets.story import EncounterPicker, RewardSlips, RiskSliders
 from battlebook.widgets.whatif_lab import WhatIfLab
 from battlebook.widgets.whatif_sliders import Sliders
 
@@ -35,6 +35,7 @@ __all__ = [
     "PastBattles",
     "PlayersScreen",
     "RewardSlips",
+    "RiskSliders",
     "Roster",
     "Secrets",
     "Sliders",

@@ -52,11 +52,18 @@ class RewardSlips(StoryPanel):
         self.battle.do(edits.Reward(character=character, **{field: value}))
 
 
+class RiskSliders(StoryPanel):
+    """The assumed chances to fail and to die at each level, for encounters that are settled by chance."""
+
+    template = "story/risks.html"
+
+
 class Board(Group):
     on_board = frozenset({"mission", "scout", "runner", "report", "action", "title", "result"})
 
     def __init__(self, battle: Battle) -> None:
         self.picker, self.slips, self.roster = EncounterPicker(battle), RewardSlips(battle), Roster(battle)
+        self.tabs = {"Risk": RiskSliders(battle)}
         self.picker.alone = False
         self.picker.redraw()
         super().__init__([self.picker, self.slips, self.roster], "bb-story-board", column=True)

@@ -40,11 +40,11 @@ SYSTEM = System(
     ),
     settle=settling.settle,
     amends=("risk", "attack", "foe_attack", "deed", "stealth", "scouting"),
-    low_is_lucky=("foe_attack", "foe_damage"),
     outcomes=lambda battle: [outcome.name for outcome in battle.outcomes],
     measures=tables.measures,
     tactics=doctrine.tactics,
     rows=tables.rows,
     summary=tables.summary,
     round_word="phase",
+    low_is_lucky=("foe_attack", "foe_damage"),
 )

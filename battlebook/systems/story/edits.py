@@ -8,13 +8,12 @@ from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Said, counted, openly, signed
 from battlebook.engine.model import Amount, Keyword, Name, Positive, Stat, Whole
-from battlebook.engine.state import UNDECIDED
-from battlebook.systems.story import ending, rules, scouting
 from battlebook.systems.story import scenario as spec
-from battlebook.systems.story.basics import HELP, award, become, can_act, first_at
+from battlebook.systems.story.basics import HELP, award, can_act
 from battlebook.systems.story.rewards import slip
-from battlebook.systems.story.setup import new_character, new_encounter, read_dice
-from battlebook.systems.story.state import NOBODY, VIGIL, Character, Deed, Encounter, Foe, Outcome, Part, Status, Story
+from battlebook.systems.story.settling import latest_phase
+from battlebook.systems.story.setup import new_character, new_encounter
+from battlebook.systems.story.state import NOBODY, Character, Encounter, Foe, Outcome, Part, Status, Story
 
 Who = Annotated[str, Pick(Character)]
 IN_A_FIGHT = (Part.RESULT, Part.COMBAT)
@@ -61,7 +60,7 @@ class Award(Edit):
 
     def apply(self, battle: Story) -> Said:
         hero = battle.find(self.character, Character)
-        phase = _latest(battle, hero) if self.phase is None else self.phase
+        phase = latest_phase(battle, hero) if self.phase is None else self.phase
         if phase > battle.round:
             raise BattlebookError(f"Phase {phase} has not begun.")
         hero.points += self.points
@@ -124,13 +123,13 @@ class Superiority(Edit):
     def apply(self, battle: Story) -> Said:
         hero, price, name = _standing(battle, self.character), SUPERIORITY[self.use], self.use.replace("_", " ").title()
         round_ = self.combat_round or (battle.fight.round + 1 if battle.part in IN_A_FIGHT else 1)
-        when = f"{battle.round}.{battle.errands}.{round_}"
+        when = f"{battle.round}.{battle.errands}.{battle.turn}.{round_}"
         if self.within_20_ft < CROWD and not self.outnumbered_over_2_to_1:
             raise BattlebookError(f"{name} needs {CROWD} in the melee within 20 ft, or odds of more than 2 to 1.")
         if hero.superiority < price:
             raise BattlebookError(f"{name} costs {price}, and {hero.name} has {hero.superiority}.")
         if when in hero.superiority_spent:
-            raise BattlebookError(f"{hero.name} has had a use in round {round_}. Give a later combat round.")
+            raise BattlebookError(f"{hero.name} has had a use in round {round_}. The GM tab takes a later round.")
         hero.superiority -= price
         hero.superiority_spent.append(when)
         text = f"{hero.name} spends {counted(price, 'Superiority Point')} on {name}: {self._effect(battle, hero)}."
@@ -170,6 +169,8 @@ class Join(Edit, spec.Fighter):
     rule = "phases"
 
     def apply(self, battle: Story) -> Said:
+        if battle.part >= Part.VERDICT:
+            raise BattlebookError("The fighting is over, so it is too late to join.")
         given = spec.Character(**self.model_dump(exclude={"reason"}))
         joining(new_character(given, battle.phases, {}), battle.party)
         return openly(f"{self.name} joins the battle.")
@@ -248,55 +249,5 @@ class Call(Edit):
         text = f"The outcome will be {battle.outcomes[battle.foregone].name}." if self.outcome else "The points decide."
         if not self.end_now:
             return Said(text)
-        battle.part = max(battle.part, Part.VERDICT)
+        battle.part, battle.called = max(battle.part, Part.VERDICT), True
         return Said(f"The GM calls the battle. {text}", "The GM calls the battle.")
-
-
-def _latest(battle: Story, hero: Character) -> int:
-    """The last phase in which the character had a turn."""
-    return max(0, min(battle.round, hero.ready - 1))
-
-
-def settle(battle: Story) -> None:
-    if battle.phases < battle.round:
-        raise BattlebookError(f"Phase {battle.round} has begun, so the battle cannot have only {battle.phases}.")
-    read_dice(battle)
-    for duty in battle.encounters[: VIGIL + 1]:
-        duty.closed = True
-    for hero in battle.party:
-        _settle_character(battle, hero)
-    _settle_turn(battle)
-    if battle.part == Part.REWARDS and ending.earned(battle) != battle.verdict:
-        # The edit changed the outcome, so it is announced again, and its own loot is rolled.
-        battle.part, battle.outcome, battle.verdict = Part.VERDICT, UNDECIDED, NOBODY
-
-
-def _settle_character(battle: Story, hero: Character) -> None:
-    hero.deeds += [Deed() for _ in range(battle.phases + 1 - len(hero.deeds))]
-    hero.deeds[_latest(battle, hero)].points += hero.points - sum(deed.points for deed in hero.deeds)
-    hero.stamina, hero.rested = hero.stamina + hero.constitution - hero.rested, hero.constitution
-    hero.full_hit_points = max(hero.full_hit_points, hero.hit_points)
-    hero.full_superiority = max(hero.full_superiority, hero.superiority)
-    if hero.quick and not hero.full_hit_points:
-        raise BattlebookError(f"{hero.name} needs hit points to use quick combat.")
-    become(battle, hero, hero.status)
-    hero.overrun = hero.overrun and not hero.fell
-
-
-def _settle_turn(battle: Story) -> None:
-    """Moves on from a turn, a level or a mission that the edit has made impossible."""
-    hero = battle.party[battle.turn]
-    if battle.part == Part.OPENING and battle.factor:
-        scouting.offer_missions(battle)
-    elif battle.part in (*IN_A_FIGHT, Part.SPY) and hero.down:
-        rules.abandon(battle, hero)
-    elif battle.part == Part.COMBAT and not hero.quick:
-        battle.part = Part.RESULT
-    elif battle.part == Part.SEND:
-        mission = battle.missions[battle.mission]
-        if scouting.usual_scout(battle, mission) == NOBODY or not scouting.manned(battle, mission):
-            battle.part = Part.MISSION
-    elif battle.part == Part.TITLE and (not can_act(battle, hero) or first_at(battle, battle.fight.level) == NOBODY):
-        battle.part = Part.NEXT
-    if battle.part in (Part.ACTION, Part.NEXT) and not rules.find_turn(battle):
-        battle.part = Part.NEXT

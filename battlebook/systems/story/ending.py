@@ -2,7 +2,7 @@
 
 from battlebook.engine.verbs import D20, check, note, rule
 from battlebook.systems.story.basics import TARGET, throw
-from battlebook.systems.story.state import NOBODY, Character, Part, Status, Story
+from battlebook.systems.story.state import NOBODY, Character, Part, Story
 
 
 @rule
@@ -39,6 +39,7 @@ def reckon(battle: Story) -> None:
     battle.verdict = earned(battle)
     for hero in battle.party:
         hero.overrun = battle.outcomes[battle.verdict].all_fall and not hero.fell and not hero.down
+        hero.paid = False
     note(battle, "reckoned", battle)
     battle.part = Part.REWARDS
 
@@ -46,10 +47,9 @@ def reckon(battle: Story) -> None:
 @rule
 def roll_rewards(battle: Story) -> None:
     for hero in battle.party:
-        hero.loot, hero.frenzied = 0, False
-        if hero.status != Status.DEAD and not hero.withheld:
-            hero.loot = throw(battle, "loot", hero, battle.outcomes[battle.verdict].money_dice)
-            if hero.berserk and battle.berserk_booty and hero.points > 0:
+        if not hero.dead and not hero.paid:
+            hero.paid, hero.loot = True, throw(battle, "loot", hero, battle.outcomes[battle.verdict].money_dice)
+            if hero.berserk and battle.berserk_booty:
                 hero.frenzied = check(battle, "berserk", hero, D20, ("Charisma", hero.charisma)) >= TARGET
-        note(battle, "rewarded", hero)
+            note(battle, "rewarded", hero)
     battle.outcome = battle.verdict

@@ -108,7 +108,7 @@ def action(battle: Story, hero: Character) -> list[Option]:
             costs = sorted({each.points for each in offered})
             detail = " or: ".join(dict.fromkeys(str(cost(battle, hero, each)) for each in (costs[0], costs[-1])))
             shown.append(Option(LEVELS - level, level_name(level), detail))
-    shown.append(Option(REST, "Rest", f"Stamina returns to {hero.constitution}; no points"))
+    shown.append(Option(REST, "Rest", f"No points; stamina returns to {hero.constitution}"))
     return shown + [
         _patient(battle, index)
         for index, other in enumerate(battle.party)
@@ -128,7 +128,7 @@ def title(battle: Story, hero: Character) -> list[Option]:
     return [_encounter(battle, hero, index) for index, each in menu(battle).items() if level_of(each.points) == level]
 
 
-@wording.choice("play it at the table and enter the result, or let the kit roll", "settling")
+@wording.choice("enter the result, or let the kit roll", "settling")
 def result(battle: Story, hero: Character) -> list[Option]:
     check, pays = battle.encounters[battle.fight.encounter].check, award(battle.fight)
     unarmed = "" if hero.quick else "It needs hit points, armour class, attack and damage"

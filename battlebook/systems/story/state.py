@@ -222,6 +222,7 @@ class Character(Actor):
     died_in: int = 0
     fell: bool = False  # At any time.
     overrun: bool = False  # Fell only because the outcome says that everyone does.
+    paid: bool = False  # Their loot has been rolled.
     frenzied: bool = False  # Earned the berserker's booty.
     standing_in: int = 0  # Attacks still to take for a comrade.
     nimble: bool = False  # Nimble Footwork is paid for and waiting.
@@ -292,4 +293,5 @@ class Story(State):
     mission: int = 0
     errands: int = 0  # Missions finished.
     owed: bool = False  # Some encounter has a use to hand back.
+    called: bool = False  # The GM has ended the fighting.
     verdict: int = NOBODY  # The outcome, while loot is still to roll.

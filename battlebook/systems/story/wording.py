@@ -28,8 +28,9 @@ def stage(battle: Story) -> Stage:
             return Stage("Outcome", "Announce the outcome", "outcome", "Last call to adjust an award or take a wound.")
         case Part.REWARDS:
             return Stage("Rewards", "Roll the rewards", "rewards", "Each survivor gets a reward slip.")
-    action = "End the phase" if battle.round else "Begin the battle"
-    return Stage("Lull", action, "phases", "Nobody is left to act in this phase.")
+    if not battle.round:
+        return Stage("Lull", "Begin the battle", "phases", "There is nothing more to scout.")
+    return Stage("Lull", "End the phase", "phases", "Nobody is left to act in this phase.")
 
 
 def action_name(battle: Story, action: int) -> str:

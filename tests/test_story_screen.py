@@ -1,0 +1,138 @@
+"""The Story widgets and charts, in Python and in a real JupyterLab."""
+
+import random
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from battlebook import Battle
+from battlebook.charts import story as charts
+from battlebook.systems.story.edits import Call
+from battlebook.widgets import EncounterPicker, RewardSlips, RiskSliders, Roster
+from tests.kit import act_at_random, example
+from tests.story_kit import FIGHTER, character, creek, say, take
+
+
+def text(panel):
+    return " ".join(re.sub(r"<[^>]*>", " ", panel.html).split())
+
+
+def press(picker, label, action="pick"):
+    question = picker.battle.question
+    value = next(each.value for each in question.options if each.label == label)
+    assert picker.act(action, question=question.key, value=str(int(value))), picker.error
+
+
+def test_the_picker_shows_costs_uses_and_locks_and_keeps_titles_back():
+    picker = EncounterPicker(creek(character(constitution=8), character("Bob")))
+    assert "Problematic Pays 15 + 7, penalty −1 Stamina → −7" in text(picker)
+    assert "Blessings" not in picker.html
+    press(picker, "Easy")
+    assert "Blessings Pays 5 Stamina → 3 1 of 1 left" in text(picker)
+    press(picker, "Blessings")
+    assert "5 attacks, less its degree" in text(picker)
+    press(picker, "Survived")
+    press(picker, "Easy")
+    assert "Blessings No uses left" in text(picker)
+
+
+@pytest.mark.parametrize("way", ["Quick combat", "By chance"])
+def test_a_phase_takes_three_clicks_however_the_kit_rolls_it(way):
+    picker = EncounterPicker(creek(character(**FIGHTER), character("Bob")))
+    press(picker, "Average")
+    press(picker, "Push!")
+    press(picker, way, "roll")
+    assert picker.battle.question.who.name == "Bob"
+    assert ("risk" in set(picker.battle.rolls["roll"])) == (way == "By chance")
+
+
+@pytest.mark.parametrize("name", ["tors-creek", "lantern-gate", "harvest-barge"])
+def test_the_widgets_follow_a_whole_battle(name):
+    battle, luck = Battle(example(name), seed=8), random.Random(8)
+    picker, slips, roster = EncounterPicker(battle), RewardSlips(battle), Roster(battle)
+    while not battle.over:
+        assert "data-do" in picker.html
+        act_at_random(battle, luck)
+    assert battle.outcome in text(picker)
+    assert slips.html.count("<section") == roster.html.count('scope="row"') == len(battle.state.party)
+
+
+def test_the_grid_shows_the_deadline_and_names_stay_text():
+    battle = creek(character("<b>Ann</b>"), character("Bob"))
+    picker, roster, slips = EncounterPicker(battle), Roster(battle), RewardSlips(battle)
+    take(battle, "Fight!", "Died")
+    assert "Fight! −10 Last chance" in text(roster)
+    say(battle, "Rest")
+    assert "Fight! −10 Save now" in text(roster)
+    assert "&lt;b&gt;Ann" in picker.html
+    battle.play()
+    assert "<b>Ann" not in picker.html + roster.html + slips.html
+
+
+def test_slips_and_risks_can_be_changed():
+    battle = creek(character())
+    risks, slips = RiskSliders(battle), RewardSlips(battle)
+    assert risks.act("slide", who="risk/Easy", field="fail", value="0.33")
+    assert "Easy 33% 1%" in text(risks)
+    battle.do(Call(outcome="Draw"))
+    battle.play(dice=[41])
+    assert 'value="41"' in slips.html
+    assert slips.act("reward", character="party/Ann", field="money", value="500")
+    assert not slips.act("reward", character="party/Ann", field="money", value="lots")
+    assert "Ann's reward is now: 1 CP + 2 AP; 500 silver crowns" in battle.lines[-1].public
+
+
+def test_chart_data_has_negatives_thresholds_and_stamina():
+    battle = creek(character(), character("Bob", 4), factor=7)
+    take(battle, "En Masse!", "Survived")
+    take(battle, "Fight!", "Died")
+    rows = charts.POINTS.rows(battle)
+    shares = {row["name"]: row["points"] for row in rows if row["kind"] == "share" and row["phase"] == 1}
+    assert shares == {"Battle Factor": 7, "Ann": 15, "Bob": -10}
+    assert [row["points"] for row in rows if row["kind"] == "total"] == [7, 12, 12]
+    assert [row["label"] for row in rows if row["kind"] == "threshold"] == ["Draw 90", "Win 130"]
+    assert [row["stamina"] for row in charts.STAMINA.rows(battle)] == [20, 4, 5, -1]
+
+
+@pytest.mark.browser
+def test_tors_creek_from_scouting_to_rewards(lab):
+    page = lab.open("story")
+    board, ask = page.locator(".bb-story-board"), page.locator(".bb-ask")
+
+    def click(*labels):
+        for label in labels:
+            board.get_by_role("button", name=label, exact=False).first.click()
+
+    def dice(faces):
+        page.get_by_label("Your own dice").fill(faces)
+        page.get_by_label("Your own dice").press("Enter")
+
+    expect(ask).to_contain_text("Battle Factor", timeout=90_000)
+    dice("20")
+    click("Battle Plan")
+    page.get_by_role("group", name="Battle Plan: runner").get_by_role("button", name="Sela").click()
+    click("Succeeded", "Begin the battle")
+    turns = (
+        "Brann:Front Line Clash!:Survived, Wick:Easy:Fight!:Survived, Ilya:Rest, Dorn:Flank Attack!:Survived, "
+        "Brann:Rest, Sela:Easy:Blessings:Survived, Wick:Rest, Ilya:Average:Skirmish:Survived, "
+        "Dorn:Problematic:En Masse!:Died"
+    )
+    for name, *clicks in (turn.split(":") for turn in turns.split(", ")):
+        expect(ask).to_contain_text(f"{name}: choose what to do")
+        click(*clicks)
+    expect(board.locator(".bb-deadline")).to_have_text("Save now")
+    expect(board.locator(".bb-sum")).to_contain_text("= 85")  # 20, 15 scouted, 45 in phase 1 and 5 in phase 2.
+    click("Problematic", "Powerful Foe!")
+    expect(board.locator(".bb-rounds li")).to_have_count(5)
+    page.click(".bb-next")
+    expect(ask).to_contain_text("Sela: choose what to do")
+    expect(page.locator(".bb-lines")).to_contain_text("Champion")
+    page.click(".bb-to-end")
+    expect(board.locator(".bb-slip")).to_have_count(5)
+    board.get_by_label("Wick: money").fill("777")
+    board.get_by_label("Wick: money").press("Enter")
+    expect(page.locator(".bb-lines")).to_contain_text("777 silver crowns")
+    expect(page.locator(".bb-charts svg .mark-rect.role-mark")).to_have_count(3)
+    expect(page.locator(".bb-charts")).to_contain_text("Win 130")
+    expect(page.locator(".bb-error")).to_have_count(0)
