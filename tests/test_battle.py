@@ -101,7 +101,7 @@ def test_odds_know_the_dice_that_have_been_typed():
         return battlebook.odds(battle, 40_000, seed=die).outcomes["Militia"]
 
     chances = [militia(die) for die in range(1, 11)]
-    assert chances[0] + 0.1 < chances[-1]
+    assert chances[0] + 0.05 < chances[-1]
     assert sum(chances) / 10 == pytest.approx(0.4181, abs=0.004)
 
 

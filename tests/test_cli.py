@@ -63,7 +63,7 @@ def test_check():
         (["play", DATA / "troops.csv"], "a scenario is a set of keys"),
         (["play", SIEGE, "--dice", "11"], "cannot show 11"),
         (["odds", SIEGE, "--battles", 0], "number of battles"),
-        (["odds", SIEGE, "--battles", "many"], "many"),
+        (["odds", SIEGE, "--battles", "many"], "--battles"),
         (["roll", "2d6+"], "nothing follows"),
     ],
 )

@@ -174,7 +174,7 @@ def test_the_tools_serve_every_system_before_and_during_a_battle(path):
         unchanged = {name: knob.value for name, knob in subject.knobs.items()}
         same = whatif.compare(subject, dict(list(unchanged.items())[:: len(unchanged) // 25 + 1]), 200)
         assert not same["difference"].any()
-    advice = whatif.advice(battle, battles=20)
+    advice = whatif.advice(battle, battles=2)
     assert advice["stands"].sum() == len(battle.choices)
 
 

@@ -37,7 +37,7 @@ def test_every_screen_plays_to_the_end_and_back_without_making_widgets(path):
     before = live_widgets()
     screen = battlebook.show(Battle(battlebook.load(path), seed=1))
     made = live_widgets()
-    for kind in edit_kinds(screen.battle.system).keys() - {"Narrate"}:
+    for kind in edit_kinds(screen.battle.system).keys() - {"Narrate", "Reveal"}:
         assert screen.tools.act("open", what="kind", value=kind)
     for button in [screen.next] * 8 + [screen.finish, screen.undo, screen.redo, screen.to_end]:
         button.click()

@@ -27,7 +27,7 @@ def draw_casualties(battle: Record) -> Any:
             xOffset="place:N",
             y=share,
             color=alt.Color("key:N", title=None, scale=alt.Scale(range={"field": "colour"}), legend=legend),
-            order="key:N",
+            order="key:O",
             tooltip=[
                 "round:O",
                 "side:N",

@@ -15,6 +15,7 @@ class BattlebookError(ValueError):
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """The nearest known word, or failing that a few to choose from."""
     words = {word.casefold(): word for word in known}
-    if near := get_close_matches(typed.casefold()[:200], words, n=1):
+    typed = typed.casefold()[:200]
+    if near := get_close_matches(typed, words, n=1) or [word for word in words if len(typed) > 2 and typed in word]:
         return f"Did you mean '{words[near[0]]}'?"
     return f"Choose from: {', '.join(list(words.values())[:20]) or 'nothing yet'}."

@@ -55,6 +55,8 @@ function renderPanel({ model, el }) {
   el.classList.add("bb-panel");
   // Otherwise a key pressed on one of our buttons is a notebook command.
   el.dataset.lmSuppressShortcuts = "true";
+  // JupyterLab cancels Enter in any text box inside a cell, if it gets to see this event.
+  el.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
 
   const send = (name, data, then) => {
     const id = Math.random();
