@@ -13,7 +13,8 @@ ROUNDS = 30  # A longer battle is thinned to about this many.
 def draw(battle: Record) -> alt.Chart:
     colours, word = outcome_colours(battle), battle.system.round_word
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
-    legend = alt.Legend(values=[name for name in colours if name != "undecided"], columns=3, labelLimit=70)
+    names = [name for name in colours if name != "undecided"]
+    legend = alt.Legend(values=names, orient="bottom" if len(names) <= 3 else "right", labelLimit=70)
     chart: alt.Chart = (
         alt.Chart(ROWS, title=f"Chances after each {word}")
         .mark_bar()
