@@ -1,6 +1,7 @@
 """Draws a sketch as an SVG that needs no style sheet, for a screen, a page or a picture."""
 
 import math
+from statistics import fmean
 
 from markupsafe import Markup
 
@@ -48,13 +49,22 @@ def _frame(sketch: Sketch) -> tuple[float, float, float, float]:
 
 
 def _labels(markers: list[Marker], width: int, height: int) -> list[tuple[Marker, str, float, float, float]]:
-    """Each name, with its centre and half its width: as near to its unit as it can be without hiding another."""
+    """Each name, with its centre and half its width: behind its unit, and as near as it can be without hiding one."""
     placed: list[tuple[Marker, str, float, float, float]] = []
+    taken = [(each.x, each.y, 6.0) for each in markers]
+    middle = [fmean([each.x for each in markers if each.side == side] or [width / 2]) for side in (0, 1)]
     for marker in markers:
         name = marker.name if len(marker.name) <= 20 else marker.name[:19] + "…"
-        half = 10 + 5.8 * len(name)
-        x = min(max(marker.x, half), width - half)
-        heights = sorted(range(LINE // 2, max(height, LINE), 5), key=lambda y: abs(y - marker.y - 0.8 * LINE))
-        free = (y for y in heights if all(abs(y - v) >= LINE or abs(x - u) >= half + w for _, _, u, v, w in placed))
-        placed.append((marker, name, x, next(free, marker.y), half))
+        half, behind = 10 + 5.6 * len(name), 1 if middle[marker.side] > middle[1 - marker.side] else -1
+        spots = [
+            (min(max(marker.x + behind * (half + gap), half), width - half), y)
+            for gap in (16, 60, 130)
+            for y in (marker.y + step * LINE / 2 for step in range(-12, 13))
+            if LINE / 2 <= y <= height - LINE / 2
+        ]
+        spots.sort(key=lambda spot: math.dist(spot, (marker.x + behind * half, marker.y)))
+        free = ((x, y) for x, y in spots if all(abs(y - v) >= LINE - 1 or abs(x - u) >= half + w for u, v, w in taken))
+        x, y = next(free, (marker.x, marker.y))
+        placed.append((marker, name, x, y, half))
+        taken.append((x, y, half))
     return placed

@@ -1,5 +1,6 @@
 """The players' screen. It is sent the players' view of a battle, and nothing else."""
 
+import logging
 import threading
 import time
 import zlib
@@ -22,6 +23,7 @@ from battlebook.widgets.base import Panel, static
 from battlebook.widgets.battle_panel import as_battle
 
 LINES = 16
+FEW_ROWS = 14  # No more than this leave room for the story below them.
 PAUSE = 0.2  # Seconds between two looks at the save.
 
 
@@ -70,7 +72,11 @@ class PlayersScreen(Panel):
 
     def _follow(self) -> None:
         while self.comm:
-            self.catch_up()
+            try:
+                self.catch_up()
+            except Exception:
+                # A traceback would land in the players' window, and might quote the save.
+                logging.getLogger("battlebook").debug("The players' screen failed to follow", exc_info=True)
             time.sleep(PAUSE)
 
 
@@ -80,7 +86,7 @@ def _layout(view: PlayersView) -> dict[str, Any]:
     for sheet in view.sheets:
         rows[sheet.side] += len(sheet.entries) + 1
     if view.sketch:
-        return {"layout": "map", "rows": rows.total()}
+        return {"layout": "map" if rows.total() <= FEW_ROWS else "crowded-map", "rows": rows.total()}
     if any(len(sheet.columns) > 2 for sheet in view.sheets if sheet.charted) or len(rows) < 2:
-        return {"layout": "grid", "rows": rows.total()}
+        return {"layout": "grid", "rows": rows[0]}
     return {"layout": "sides", "rows": max(rows.values())}

@@ -10,7 +10,7 @@ from battlebook.systems.story.tables import status
 from battlebook.systems.story.wording import action_name
 
 RECENT = 6  # How many phases the grid has room for.
-ENDINGS = {Result.FAILED: ", fell", Result.DIED: ", died", Result.UNREWARDED: ", no points"}
+ENDINGS = {Result.FAILED: " (fell)", Result.DIED: " (died)", Result.UNREWARDED: " (no points)"}
 
 
 def sheets(battle: Story) -> list[Sheet]:
@@ -18,7 +18,7 @@ def sheets(battle: Story) -> list[Sheet]:
     return [
         Sheet("The party", 0, [_character(battle, hero) for hero in battle.party], charted="Points"),
         Sheet("In all", 0, [Entry("The party", totals)]),
-        Sheet("The battle", 1, _intelligence(battle)),
+        Sheet("What is known", 1, _intelligence(battle)),
     ]
 
 

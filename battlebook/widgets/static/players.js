@@ -4,4 +4,8 @@ function extend({ model, root }) {
   const show = () => (holder.innerHTML = model.get("picture"));
   model.on("change:picture", show);
   show();
+  // Enter does what a click does: it fills the display.
+  root.tabIndex = 0;
+  root.setAttribute("aria-label", "The players' screen. Press Enter to fill the display");
+  root.addEventListener("keydown", ({ key }) => key === "Enter" && root.firstElementChild.click());
 }
