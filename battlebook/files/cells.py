@@ -17,6 +17,8 @@ MONTHS = {1: "jan|ene|gen|jän", 2: "f[eé][bv]", 4: "a[pvb]r", 8: "aug|ao[uû]|
 
 
 def as_text(cell: Any) -> str:
+    if cell == "":
+        return ""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
     text = unicodedata.normalize("NFC", str(cell)).replace("\u200b", "").strip()

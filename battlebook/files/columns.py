@@ -118,7 +118,7 @@ def match(layout: Layout, header: list[Any], body: list[list[Any]], where: str) 
         if len(found.notes) > 200:
             raise BattlebookError(f"{where}: too many columns. Copy the roster into a file of its own.")
         if column(at):
-            why = f"('{title}') is not one that {layout.key} use" if title else "has no heading"
+            why = f"('{title}') is not needed, or not known" if title else "has no heading"
             found.notes.append(f"Column {column_name(at)} {why}, so it is left out.")
     if missing := [key for key in layout.required if key not in ranks]:
         raise BattlebookError(f"{where}: no column is headed '{missing[0]}'. The headings needed are {needs(layout)}.")

@@ -58,6 +58,12 @@ class Draft:
             draft.path, draft.saved, draft._kept = path, kept["saved"], raw
         except (OSError, ValueError, KeyError, TypeError):
             raise BattlebookError(f"The draft {path.name} cannot be read. It has been left as it is.") from None
+        source = folder.root / "scenarios" / draft.source
+        with suppress(BattlebookError):
+            # With nothing of its own to lose, it follows a file that has since been edited by hand.
+            if draft.source and not draft.changed and _fingerprint(source) != draft.fingerprint:
+                draft = Draft.of_file(folder, source)
+                draft.path, draft._kept = path, raw
         return draft
 
     @property

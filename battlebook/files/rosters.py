@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -67,12 +68,17 @@ def _one(name: str, kind: str, chosen: str, names: list[str]) -> str:
     return chosen or names[0]
 
 
+def _figure(cell: Any) -> int:
+    return int(re.sub(r"[^0-9]", "", cells.as_text(cell))[:12] or 0)
+
+
 class _Reader:
     def __init__(self, name: str, layout: Layout, grid: sheets.Grid, top: int) -> None:
         self.name, self.layout, self.header = name, layout, grid[top]
         self.body = {at: row for at, row in enumerate(grid[top + 1 :], top + 2) if any(map(cells.as_text, row))}
         self.columns = columns.match(layout, self.header, list(self.body.values()), f"{name}, row {top + 1}")
         self.roster = Roster(notes=self.columns.notes)
+        self.titles = [text for cell in self.header if (text := cells.as_text(cell))]
         self.label = layout.required[0]
         self.problems: list[str] = []
         for number, row in enumerate(grid[:top], 1):
@@ -148,12 +154,14 @@ class _Reader:
     def _no_entry(self, row: list[Any], texts: dict[str, str], footer: bool) -> str:
         filled = [text for cell in row if (text := cells.as_text(cell))]
         incomplete = any(key not in texts for key in self.layout.required)
-        if self.layout.score(row) > 100 and [cells.heading(cell) for cell in row] == list(
-            map(cells.heading, self.header)
-        ):
+        if filled == self.titles:
             return "repeats the headings"
-        if TOTAL.fullmatch(filled[0]) and (incomplete or self._adds_up(texts)):
-            return "is a total"
+        if TOTAL.fullmatch(filled[0]):
+            if incomplete or any(2 * _figure(texts.get(key, "")) == total > 0 for key, total in self._sums.items()):
+                return "is a total"
+            self.roster.notes.append(f"'{filled[0]}' is not the sum of the other rows, so it is read as an entry.")
+        if texts.get("count") == "0":
+            return "has a count of 0"
         is_remark = filled[0].startswith(("#", "//", "```")) or (footer and len(filled) == 1)
         # A rule under the headings, or their units in brackets.
         is_trim = all(re.fullmatch(r":?[-=]+:?|[(\[][^\d()\[\]]*[)\]]", text) for text in filled)
@@ -161,15 +169,14 @@ class _Reader:
             return f"('{filled[0][:40]}') is not an entry"
         return ""
 
-    def _adds_up(self, total: dict[str, str]) -> bool:
-        def figure(cell: Any) -> int:
-            return int(re.sub(r"[^0-9]", "", cells.as_text(cell))[:12] or 0)
-
-        return any(
-            2 * figure(total.get(key, "")) == sum(figure(row[at]) for row in self.body.values() if at < len(row)) > 0
+    @cached_property
+    def _sums(self) -> dict[str, int]:
+        """Each column of numbers, added up. That is twice a total that stands in it."""
+        return {
+            key: sum(_figure(row[at]) for row in self.body.values() if at < len(row))
             for at, key in self.columns.keys.items()
             if self.layout.keys[key].kind == "number"
-        )
+        }
 
     def _values(self, number: int, row: list[Any]) -> Row:
         values: Row = {}

@@ -16,7 +16,7 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.files.text import decode, within_limit
 
 MAX_UNPACKED = 40 * 1024 * 1024
-MAX_ROWS = 50_000
+MAX_ROWS, MAX_COLUMNS = 50_000, 16_384
 MAX_AREA = 1_000_000
 MAX_TEXT = 200_000_000
 HEAD = 60  # The headings are looked for in this many rows.
@@ -43,12 +43,18 @@ def column_name(index: int) -> str:
 
 def _split(text: str, delimiter: str, name: str, strict: bool) -> Grid:
     rows: Grid = []
+    area = 0
     try:
         for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True):
             # A quotation mark that is never closed takes the rows after it into its cell.
             if strict and any("\n" in cell and cell.count(delimiter) > 1 for cell in row) and text.count('"') % 2:
                 raise csv.Error
             rows.append(row)
+            area += len(row)
+            if len(row) > MAX_COLUMNS or area > MAX_AREA:
+                raise BattlebookError(
+                    f"{name}, row {len(rows)}: too many cells. Copy the roster into a file of its own."
+                )
             if len(rows) > MAX_ROWS:
                 raise BattlebookError(f"{name} has too many rows: the limit is {MAX_ROWS:,}.")
     except csv.Error:

@@ -108,6 +108,10 @@ class Field:
         return self.key in words()["prose"]
 
     @property
+    def is_picture(self) -> bool:
+        return self.key in words()["pictures"]
+
+    @property
     def is_typed_list(self) -> bool:
         """Numbers in one box, such as `1, 3`."""
         return self.shape.kind == "list" and self.shape.item.kind == "number"
@@ -151,7 +155,8 @@ class Field:
             return [self.part(key) for key in self.shape.parts if (*self.place, key) != ("system",)]
         if self.shape.kind == "mapping":
             return [self.part(key) for key in self.value or {}]
-        return [self.part(at) for at in range(2 if self.shape.kind == "pair" else len(self.value or []))]
+        length = len(self.value or []) if self.shape.kind == "list" else 2 if self.shape.kind == "pair" else 0
+        return [self.part(at) for at in range(length)]
 
     @cached_property
     def columns(self) -> list[str]:
@@ -209,6 +214,7 @@ def _nearest(draft: Draft, place: Place) -> Field:
 def _reworded(field: Field, cause: str) -> str:
     key = re.escape(field.key)
     cause = re.sub(f"^'{key}'|^{key}(?=:)", lambda _: field.word("labels", plain(field.key)), cause)
+    cause = cause.removeprefix("[key]: ")
     return cause[0].upper() + cause[1:] + ("" if cause[-1] in ".?" else ".")
 
 

@@ -9,8 +9,8 @@ from battlebook.battle import Battle, Odds
 from battlebook.battle.simulation import Position, Tally, warm_up
 from battlebook.charts.style import outcome_colours
 from battlebook.engine.model import Place
-from battlebook.widgets.base import Panel
-from battlebook.widgets.massive_map import BattleMap
+from battlebook.widgets.base import Panel, static
+from battlebook.widgets.massive_map import BattleMap, Frame, spread
 from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
 
 SEED = 1  # Every version of a draft meets the same luck, so a change in the odds comes from the edit.
@@ -56,12 +56,30 @@ class DraftOdds(Panel):
         self.error = f"The odds could not be worked out. {type(error).__name__}: {str(error)[:300]}"
 
 
+class SmallFrame(Frame):
+    """The builder's map is smaller than the table's, so its tokens take more of it."""
+
+    @property
+    def pixel(self) -> float:
+        return 1.5 * super().pixel
+
+
 class DraftMap(BattleMap):
-    """The map of a battle that is never played. Dragging a unit calls `deploy` with its place in the draft."""
+    """The map of a battle that is never played. A drag calls `deploy` with a place in the draft."""
+
+    _esm = static("panel.js", "massive_map.js", "build_map.js")
 
     def __init__(self, battle: Battle, deploy: Callable[[Place, list[int]], None]) -> None:
         self.deploy = deploy
         super().__init__(battle)
+
+    def view(self) -> dict[str, Any]:
+        view = super().view()
+        frame, drawn = (
+            SmallFrame(*view["frame"]),
+            [each for each in self.battle.state.units if each.key in view["spots"]],
+        )
+        return view | {"frame": frame, "spots": spread(drawn, frame, view["named"])}
 
     def follow(self, battle: Battle) -> None:
         self.battle, self._deployed = battle, [(unit.x, unit.y) for unit in battle.state.units]
@@ -69,6 +87,10 @@ class DraftMap(BattleMap):
         image = edges and edges.image and {"href": edges.image, "width": edges.width, "height": edges.height}
         self.picture = {"id": self._name} | (image or {})
         self.redraw()
+
+    def do_shift(self, index: int, east: float, south: float) -> None:
+        area = self.battle.state.terrain[index]
+        self.deploy(("terrain", index, "at"), [round(area.x + east), round(area.y + south)])
 
     def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
         state = self.battle.state

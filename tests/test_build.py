@@ -1,0 +1,227 @@
+"""The builder, driven as its browser side drives it, and once in a real browser."""
+
+import base64
+import html
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import battlebook
+from battlebook.engine.system import system_names
+from battlebook.files.folder import Folder
+from battlebook.widgets import Builder
+from battlebook.widgets.base import discard
+from battlebook.widgets.build_form import Field, sections
+from battlebook.widgets.build_preview import DraftOdds
+from tests.kit import DATA
+from tests.test_rosters import AWKWARD, HEAD, delimited, xlsx
+
+TROOPS = ("sides", 0, "troops")
+
+
+@pytest.fixture
+def build(tmp_path, monkeypatch, request):
+    """Makes a builder, as Run All does. Only a test about odds waits for them."""
+    Folder(tmp_path).fill()
+    if "odds" not in request.node.name:
+        monkeypatch.setattr(DraftOdds, "_job", lambda *_: None)
+    made = []
+    yield lambda system="cinematic": made.append(Builder(system, tmp_path)) or made[-1]
+    for builder in made:
+        discard(builder)
+
+
+def edit(builder, action, *place, **data):
+    assert builder.editor.act(action, at=json.dumps(place), **data), builder.editor.error
+
+
+def press(builder, action, **values):
+    assert builder.bar.act(action, **({"values": values} if values else {})), builder.bar.error
+
+
+def controls(builder):
+    found = re.findall(r'data-(?:do="(?:set|tick|enter|add)"|upload="picture") data-at="(.*?)"', builder.editor.html)
+    return {tuple(json.loads(html.unescape(each))) for each in found}
+
+
+@pytest.mark.parametrize("system", system_names())
+def test_every_key_has_a_control(build, system):
+    builder = build(system)
+
+    def visit(place):
+        field = Field(builder.draft, place)
+        edit(builder, "show", *place)
+        if field.shape.kind == "group":
+            if field.shape.nullable and field.given is None:
+                edit(builder, "add", *place)
+            for part in Field(builder.draft, place).children:
+                visit(part.place)
+        elif field.shape.is_table:
+            if not field.children:
+                assert place in controls(builder)
+                edit(builder, "add", *place)
+            visit((*place, 0))
+        else:
+            assert controls(builder) & {place, (*place, 0)}, place
+
+    for fields in sections(builder.draft).values():
+        for field in fields:
+            visit(field.place)
+    assert builder.draft.problems.keys() <= {("outcomes", 0)}
+
+
+def test_odds_follow_the_draft(build):
+    builder = build()
+    builder.odds.worker.wait()
+    assert 0.2 < max(builder.odds.odds.outcomes.values()) < 0.8, "a starter is an open contest"
+    edit(builder, "set", "max_rounds", value="x")
+    assert builder.odds.odds is None and "%" not in builder.odds.html
+    edit(builder, "set", "max_rounds", value="1")
+    builder.odds.worker.wait()
+    assert builder.odds.odds.mean_rounds == 1
+
+
+def test_rows_are_added_duplicated_moved_removed_and_undone(build):
+    builder = build()
+
+    def names():
+        return [troop.name for troop in builder.draft.scenario.sides[0].troops]
+
+    edit(builder, "add", *TROOPS)
+    edit(builder, "copy", *TROOPS, 0)
+    edit(builder, "move", *TROOPS, 2, by="-1")
+    edit(builder, "remove", *TROOPS, 0)
+    assert names() == ["Archers", "Spearmen 2", "New troop type"]
+    for action in ["undo"] * 4 + ["redo"]:
+        press(builder, action)
+    assert names() == ["Spearmen", "Archers", "New troop type"]
+    press(builder, "revert")
+    assert not builder.draft.changed
+
+
+def test_a_mistake_is_marked_and_survives_a_restart_and_another_scenario(build):
+    builder = build()
+    edit(builder, "show", "sides", 0)
+    edit(builder, "set", *TROOPS, 1, "count", value="lots")
+    assert builder.editor.html.count('aria-invalid="true"') == 1
+    assert "Archers: Count should be a whole number" in builder.editor.html
+    assert not builder.bar.act("save", values={"file": "x"}) and not builder.bar.act("play")
+    builder = build()
+    assert builder.draft.get((*TROOPS, 1, "count")) == "lots"
+    press(builder, "open", what="file:toll-road.yaml")
+    builder = build()
+    assert builder.draft.source == "toll-road.yaml"
+    (kept,) = builder.bar.drafts
+    press(builder, "open", what=f"draft:{kept.name}")
+    assert builder.draft.get((*TROOPS, 1, "count")) == "lots"
+
+
+def test_two_windows_do_not_overwrite_each_other(build):
+    edit(first := build(), "set", "title", value="One")
+    edit(build(), "set", "title", value="Two")
+    edit(first, "set", "briefing", value="Mine")
+    assert {draft.data["title"] for draft in first.drafts().values()} == {"One", "Two"}
+
+
+def test_saving_keeps_comments_and_asks_before_replacing(build, tmp_path):
+    builder, road, ford = build(), tmp_path / "scenarios/toll-road.yaml", tmp_path / "scenarios/heron-ford.yaml"
+    comment, before = road.read_text("utf-8").splitlines()[0], ford.read_bytes()
+    press(builder, "open", what="file:toll-road.yaml")
+    edit(builder, "set", "reach", value="75")
+    press(builder, "save", file="toll-road.yaml")
+    assert battlebook.load(road).reach == 75 and road.read_text("utf-8").startswith(comment) and "#" in comment
+    press(builder, "save", file="heron-ford")
+    assert "already a scenario" in builder.bar.html and ford.read_bytes() == before
+    road.write_text(road.read_text("utf-8").replace("reach: 75", "reach: 80  # by hand"), "utf-8")
+    assert build().draft.scenario.reach == 80
+    press(builder, "save", file="toll-road.yaml")
+    assert "changed since" in builder.bar.html and battlebook.load(road).reach == 80
+    assert builder.bar.act("replace", file="toll-road.yaml")
+    assert "reach: 75  # by hand" in road.read_text("utf-8")
+    assert not builder.bar.act("save", values={"file": "../elsewhere"})
+
+
+def test_plans_follow_a_renamed_encounter_and_defaults_can_be_edited(build):
+    builder = build("story")
+    edit(builder, "add", "party", 0, "plan")
+    edit(builder, "set", "encounters", 0, "title", value="Hold the gate")
+    edit(builder, "set", "encounters", 0, "exposed", value="1, 3")
+    edit(builder, "set", "foes", 1, "attack", value="7")
+    edit(builder, "set", "risk", "easy", "die", value="3%")
+    story = builder.draft.finished()
+    assert (story.party[0].plan, story.encounters[0].exposed) == (["Hold the gate"], [1, 3])
+    assert ([foe.attack for foe in story.foes], story.risk.easy.die, story.risk.easy.fail) == ([2, 7], 0.03, 0.04)
+
+
+def test_the_map_and_units_of_a_massive_battle(build):
+    builder, unit = build("massive"), ("sides", 0, "units", 1)
+    builder.map.act("move", unit=builder.map.battle.state.units[1].key, x=-20, y=300)
+    builder.map.act("shift", index=0, east=50, south=-10)
+    edit(builder, "add", *unit, "creatures")
+    edit(builder, "tick", *unit, "creatures", 0, "modes", option="fly", value=True)
+    edit(builder, "enter", "rating_table", values={"key": "1/2", "value": "1"})
+    edit(builder, "picture", "map", "image", name="map.gif", data=base64.b64encode(b"GIF89a").decode())
+    bows = builder.map.battle.state.units[1]
+    assert (bows.x, bows.y, bows.melee, bows.mode_names) == (0, 300, 20, ["fly"])
+    assert builder.draft.scenario.terrain[0].at == (750, 150)
+    assert builder.map.picture["href"].startswith("data:image/gif")
+
+
+def test_pasted_cells_are_previewed_before_they_are_added(build):
+    builder = build()
+    edit(builder, "show", "sides", 0)
+    edit(builder, "paste", *TROOPS, value="name\tcount\tcon\nPikes\tmany\t3")
+    assert "row 2 (cell B2)" in builder.editor.html
+    edit(builder, "paste", *TROOPS, value=delimited([[*HEAD, "Banner"], ["<b>Bows</b>", 5, 2, "Red"]], delimiter="\t"))
+    assert "Banner" in builder.editor.html and "<b>Bows" not in builder.editor.html and not builder.draft.changed
+    builder.editor.act("accept", how="add")
+    assert [troop.name for troop in builder.draft.scenario.sides[0].troops] == ["Spearmen", "Archers", "<b>Bows</b>"]
+
+
+def build_from_spreadsheet(lab, tmp_path):
+    """Builds, saves and starts a Cinematic battle. Gives the page, which then shows the table screen."""
+    (sheet := tmp_path / "army.xlsx").write_bytes(xlsx([["Our army"], HEAD, *([name, 12, 3] for name in AWKWARD[:5])]))
+    page = lab.open("build")
+    page.get_by_label("Title", exact=True).fill("Uploaded battle", timeout=90_000)
+    page.get_by_role("button", name="Defenders").click()
+    page.get_by_role("button", name="From a spreadsheet").first.click()
+    with page.expect_download() as download:
+        page.get_by_text("Download a template").click()
+    assert download.value.path().read_text("utf-8").startswith("Name,Count")
+    page.locator("[data-upload]").set_input_files(sheet)
+    expect(page.locator(".bb-preview td:first-child")).to_have_text(AWKWARD[:5])
+    page.get_by_role("button", name="Use these instead").click()
+    page.get_by_label("Defenders: NA: Count").fill("40")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator(".bb-status")).to_contain_text("Saved as scenarios/uploaded-battle.yaml")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.locator(".bb-next")).to_be_visible()
+    return page
+
+
+@pytest.mark.browser
+def test_a_battle_from_a_spreadsheet(lab, tmp_path):
+    page = build_from_spreadsheet(lab, tmp_path)
+    for name in AWKWARD[:5]:
+        expect(page.locator(".bb-board")).to_contain_text(name)
+    page.locator(".bb-next").click()
+    expect(page.locator(".bb-undo")).to_be_enabled()
+    scenario = battlebook.load(path := lab.folder / "scenarios/uploaded-battle.yaml")
+    path.unlink()
+    assert [(troop.name, troop.count) for troop in scenario.sides[0].troops][3:] == [("NA", 40), ("Żołnierze", 12)]
+    (save,) = lab.folder.glob("battles/*.battle")
+    assert (battle := battlebook.Battle.open(save, False)).scenario == scenario and battle.can_undo
+
+    page.get_by_role("button", name="Back to the builder").click()
+    page.get_by_label("What to open").select_option("new:massive")
+    page.get_by_role("button", name="Open", exact=True).click()
+    page.get_by_role("button", name="Map", exact=True).click()
+    page.locator(".bb-aside .bb-area").drag_to(page.locator(".bb-aside .bb-ground"), force=True)
+    expect(page.get_by_label("The wood: Centre (ft), down")).to_have_value(re.compile(r"^4[45]\d$"))
+    page.get_by_role("button", name="Raiders", exact=True).click()
+    page.get_by_role("button", name="From a spreadsheet").click()
+    page.get_by_label("Paste cells").fill((DATA / "creatures.csv").read_text("utf-8").replace(",", "\t"))
+    page.get_by_role("button", name="Use these instead").click()
+    expect(page.locator(".bb-aside .bb-name")).to_have_text(["Spears", "Bows", "Horde", "Levy", "Brutes"])
