@@ -3,6 +3,7 @@
 import math
 import os
 import secrets
+import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -29,6 +30,7 @@ Z95 = 1.959964
 MAX_BATTLES = 1_000_000_000
 OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
 _warm: set[str] = set()
+_warming: dict[str, threading.Lock] = {}
 
 
 class Position:
@@ -86,12 +88,14 @@ def check_battles(battles: int) -> int:
 
 def warm_up(system: System[Any]) -> None:
     """Makes the compiled rules ready, without the long pause that compiling in this process would cause."""
-    if system.name not in _warm:
-        compile_apart(system)
-        from battlebook.engine.compiled import kernel
+    # However many widgets ask at once, one process compiles.
+    with _warming.setdefault(system.name, threading.Lock()):
+        if system.name not in _warm:
+            compile_apart(system)
+            from battlebook.engine.compiled import kernel
 
-        kernel(system.name)
-        _warm.add(system.name)
+            kernel(system.name)
+            _warm.add(system.name)
 
 
 def in_batches(
