@@ -133,6 +133,6 @@ def test_tors_creek_from_scouting_to_rewards(lab):
     board.get_by_label("Wick: money").fill("777")
     board.get_by_label("Wick: money").press("Enter")
     expect(page.locator(".bb-lines")).to_contain_text("777 silver crowns")
-    expect(page.locator(".bb-charts svg .mark-rect.role-mark")).to_have_count(3)
+    expect(page.locator(".bb-charts .bb-chart:has(.mark-rect.role-mark path)")).to_have_count(3)
     expect(page.locator(".bb-charts")).to_contain_text("Win 130")
     expect(page.locator(".bb-error")).to_have_count(0)

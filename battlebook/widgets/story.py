@@ -49,7 +49,7 @@ class RewardSlips(StoryPanel):
     classes = "bb-story-slips"
 
     def do_reward(self, character: str, field: str, value: str) -> None:
-        self.battle.do(edits.Reward(character=character, **{field: value}))
+        self.do_edit("Reward", {field: value or "0"}, character=character)
 
 
 class RiskSliders(StoryPanel):
