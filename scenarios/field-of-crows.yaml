@@ -97,7 +97,7 @@ sides:
       - name: Treants
         leader: 1
         morale: 6
-        at: [700, 1210]
+        at: [660, 1210]
         creatures:
           - {name: Awakened tree, count: 5, cr: 2, speed: 20}
           - {name: Treant, count: 1, cr: 9}
@@ -190,6 +190,6 @@ sides:
       - name: Trolls
         leader: -2
         morale: 8
-        at: [1700, 1210]
+        at: [1740, 1210]
         creatures:
           - {name: Troll, count: 4, cr: 5}

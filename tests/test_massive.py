@@ -1,16 +1,21 @@
 """Massive Battle's rules. Expected values are worked by hand from the rulebook."""
 
 import json
+import random
+from contextlib import suppress
 from itertools import product
 
 import pytest
 
 import battlebook
 from battlebook import Battle, BattlebookError
-from battlebook.systems.massive.edits import AddCircumstance, Call, NewCommander, Reinforce, ZoomIn
+from battlebook.battle.simulation import Position
+from battlebook.engine.edits import Change
+from battlebook.systems.massive.edits import AddCircumstance, AddTerrain, Call, Move, NewCommander, Reinforce, ZoomIn
 from battlebook.systems.massive.state import Order, Phase, Status, Unit
 from battlebook.systems.massive.tables import creature_rows
-from tests.kit import DATA, command, example, scenario
+from tests.kit import DATA, act_at_random, command, example, scenario
+from tests.test_contract import ending
 
 
 def unit(name, x=0, y=0, **keys):
@@ -343,6 +348,39 @@ def test_the_players_hear_nothing_of_the_enemys_numbers():
         return [line.public for line in battle.lines]
 
     assert heard(melee=4, morale=1, size=70, leader=0) == heard(melee=9, morale=-3, size=900, leader=2)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_python_equals_compiled_under_house_rules_and_edits(seed):
+    luck = random.Random(seed)
+    house = {
+        "tied_attack": "hit",
+        "defend_ranged_with": "best",
+        "at_zero_rating": "rout",
+        "attacking_tests_morale": False,
+        "rally": "inspire",
+        "rout_deaths": "1d10+20",
+        "victors_take_losses": False,
+    }
+    keys = example("toll-road").model_dump(mode="json", exclude_none=True) | {"max_rounds": 25}
+    battle = Battle(scenario(**keys | {"house_rules": dict(luck.sample(sorted(house.items()), 4))}), seed)
+    for turn in range(luck.randint(5, 40)):
+        act_at_random(battle, luck)
+        who, x, y = luck.choice(battle.state.units).key, luck.randint(0, 1200), luck.randint(0, 800)
+        edits = [
+            Move(unit=who, x=x, y=y, overrule=luck.random() < 0.5),
+            AddCircumstance(unit=who, name="Ambush"),
+            ZoomIn(unit=who, what_happened="A spell", rating_change=luck.randint(-9, 3)),
+            Reinforce(side=luck.choice(["Town", "Brigands"]), name=f"New {turn}", size=9, melee=9, at=[x, y]),
+            AddTerrain(name=f"Wall {turn}", kind="wall", at=[x, y], size=[30, 300], angle=x % 180),
+            Change(who=who, field="status", value=luck.choice(list(Status))),
+            Change(who=who, field=luck.choice(["order", "standing"]), value=luck.choice(list(Order))),
+        ]
+        if luck.random() < 0.5:
+            with suppress(BattlebookError):
+                battle.do(luck.choice(edits))
+        assert battle.prompt
+    assert Position.of(battle).fight(seed, 0, 1)[:, 0].tolist() == ending(battle.branch().play())
 
 
 @pytest.mark.parametrize("standing", [None, "charge"])

@@ -64,7 +64,8 @@ def to_spec(chart: alt.TopLevelMixin) -> dict[str, Any]:
 
 def by_round(word: str) -> alt.X:
     """Whole rounds, from the start."""
-    axis = alt.Axis(tickMinStep=1, format="d", grid=False, titlePadding=0)
+    # Over a very few rounds, Vega puts ticks at the halves in spite of `tickMinStep`.
+    axis = alt.Axis(tickMinStep=1, labelExpr="datum.value % 1 ? '' : datum.value", grid=False, titlePadding=0)
     return alt.X("round:Q", title=word, axis=axis, scale=alt.Scale(domainMin=0, nice=False))
 
 

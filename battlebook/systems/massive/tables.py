@@ -27,7 +27,11 @@ def _row(unit: Unit) -> Row:
 
 
 def rows(battle: Massive) -> list[Row]:
-    return [{"side": side.name, "name": unit.name} | _row(unit) for side in battle.sides for unit in side.units]
+    return [
+        {"side": side.name, "name": unit.name} | _row(unit) | {"range": unit.range or None, "speed": unit.speed}
+        for side in battle.sides
+        for unit in side.units
+    ]
 
 
 def creature_rows(battle: Massive) -> list[Row]:

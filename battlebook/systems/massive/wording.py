@@ -35,7 +35,7 @@ def stage(battle: Massive) -> Stage:
             deploy = " Drag units to deploy them." * (battle.round == 1)
             return Stage(f"Orders: {name}", "Seal the orders", "orders", f"{name}: give each unit an order.{deploy}")
         case Phase.INITIATIVE:
-            return Stage("Initiative", "Roll initiative", "initiative")
+            return Stage("Initiative", "Roll initiative", "initiative", "Every unit has its initiative die.")
         case Phase.ACTION:
             unit = turns.acting(battle)
             name, order = f"{unit.name} ({battle.sides[unit.side].name})", words(unit.order)
@@ -43,7 +43,7 @@ def stage(battle: Massive) -> Stage:
                 return Stage(name, "Pass", "actions", f"{unit.name}: no order this round.")
             return Stage(name, f"{order.title()}: {unit.name}", order, f"{unit.name}: {order.title()}. {_plan(unit)}")
         case Phase.MORALE:
-            return Stage("Morale", "Roll all morale checks", "morale")
+            return Stage("Morale", "Roll all morale checks", "morale", "Every check has its die.")
     return Stage("The dead", "Count the dead", "deaths", f"{verdict(battle)} No unit has to roll.")
 
 
@@ -51,7 +51,7 @@ def _plan(unit: Unit) -> str:
     """Shown when the action has no die to roll."""
     if unit.order in (Order.MARCH, Order.RETREAT):
         return "Drag the unit, or take the move shown."
-    return "As things stand, it makes no attack."
+    return "As things stand, it makes no attack." + " Drag it, or take the move shown." * (unit.order == Order.CHARGE)
 
 
 def verdict(battle: Massive) -> str:
