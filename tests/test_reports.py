@@ -8,6 +8,7 @@ import mistune
 import pytest
 
 from battlebook import Battle, BattlebookError, reports, whatif
+from battlebook.files import columns, rosters
 from battlebook.reports.spreadsheets import as_csv
 from battlebook.widgets import Campaign, Exports, PastBattles, PlayersScreen, Secrets
 from tests.kit import command, example
@@ -123,6 +124,15 @@ def test_csv_keeps_numbers_as_numbers_and_formulas_as_text():
     tables = reports.tables(battle)
     assert [row["text"] for row in rows_of(tables["log"])[1:]] == ["'=A1", "'+1", "'-1", "'@x", "''=1", 'a,"b"\nc']
     assert rows_of(tables["forces"])[0]["morale"] == "-3"
+
+
+@pytest.mark.parametrize("name", [CINEMATIC, MASSIVE, STORY])
+def test_exported_forces_can_be_read_as_a_roster(name):
+    battle = Battle(awkward(name))
+    side = "" if name == STORY else battle.state.sides[0].name
+    exported = as_csv(reports.tables(battle)["forces"])
+    found = rosters.read_roster(exported, "forces.csv", *columns.forces(battle.system.name), side=side)
+    assert [entry["name"] for entry in found.entries] == AWKWARD
 
 
 def test_the_buttons_overwrite_nothing_and_say_where(fought, tmp_path):
