@@ -1,0 +1,59 @@
+"""The guided battle: the real table screen at its teaching pace, under a coach that follows the play."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.engine.scenario import Scenario
+from battlebook.widgets.base import Group, discard, static
+from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.screen import TableScreen
+
+
+@cache
+def coaching() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("coach.toml").read_text(encoding="utf-8"))
+
+
+class GuidedBattle(Group):
+    """It is practice, so it is never saved."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        super().__init__([], "bb-guided", column=True)
+        self.begin()
+
+    def begin(self) -> None:
+        old, self.battle = self.children, Battle(self.scenario)
+        self.coach, self.screen = Coach(self), TableScreen(self.battle, teaching=True)
+        self.children = (self.coach, self.screen)
+        for widget in old:
+            discard(widget)
+
+
+class Coach(BattlePanel):
+    _css = static("panel.css", "lessons.css")
+    template = "lessons/coach.html"
+    classes = "bb-coach"
+
+    def __init__(self, guided: GuidedBattle) -> None:
+        self.guided = guided
+        super().__init__(guided.battle)
+
+    @property
+    def tip(self) -> str:
+        """The first that there is for the waiting question, or else for its rule: of this round, or of any."""
+        battle, words = self.battle, coaching()
+        if battle.over:
+            return str(words["over"])
+        question, tips = battle.question, words[battle.system.name]
+        keys = [question.what, question.rule] if question else []
+        tables = [tips.get(str(battle.round), {}), tips]
+        return str(
+            next((each[key] for key in [*keys, battle.stage.rule] for each in tables if key in each), words["any"])
+        )
+
+    def do_again(self) -> None:
+        self.guided.begin()

@@ -1,0 +1,60 @@
+"""Exercises, and the rulebook at the end of a lesson."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.log import Line
+from battlebook.engine.model import whole
+from battlebook.engine.scenario import Scenario
+from battlebook.widgets.base import Panel, static
+
+
+class LessonPanel(Panel):
+    _css = static("panel.css", "lessons.css")
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """The answer and its working come from the rules. A slip is a likely wrong answer, and how it comes about."""
+
+    question: str
+    answer: int | str
+    lines: Sequence[Line] = ()
+    slips: Mapping[Any, str] = field(default_factory=dict)
+    options: Sequence[str] = ()  # With none, a number is typed.
+    working: Sequence[str] = ()
+
+
+class Quiz(LessonPanel):
+    """Predict, then see. Nothing of the answer reaches the page before a guess does."""
+
+    template = "lessons/quiz.html"
+    classes = "bb-quiz"
+
+    def __init__(self, cases: Sequence[Callable[[], Exercise]]) -> None:
+        self.cases, self.at, self.exercise = cases, 0, cases[0]()
+        self.guess: int | str | None = None
+        super().__init__()
+
+    def do_answer(self, values: dict[str, str]) -> None:
+        try:
+            self.guess = int(whole(values["guess"]))
+        except ValueError:
+            raise BattlebookError("Type a whole number, such as 12 or -5.") from None
+
+    def do_choose(self, value: str) -> None:
+        self.guess = value
+
+    def do_another(self) -> None:
+        self.at = (self.at + 1) % len(self.cases)
+        self.exercise, self.guess = self.cases[self.at](), None
+
+
+class Rulebook(LessonPanel):
+    template = "lessons/rulebook.html"
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        super().__init__()
