@@ -2,13 +2,16 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import ipywidgets
 
 from battlebook.battle import Battle
 from battlebook.battle.dice import Faces
+from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
+from battlebook.files.folder import Folder
 from battlebook.widgets.base import Group, static, within
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
 from battlebook.widgets.chart import Charts
@@ -69,6 +72,18 @@ class Header(BattlePanel):
     def do_save(self) -> None:
         assert self.battle.path
         self.battle.save(self.battle.path)
+
+    def do_save_elsewhere(self) -> None:
+        """In a new file: beside the old one if that folder will have it, or else in the user's home."""
+        assert self.battle.path
+        name = Folder.here().new_save(self.battle.scenario.title).name
+        try:
+            self.battle.save(self.battle.path.with_name(name))
+        except BattlebookError:
+            self.battle.save(Path.home() / name)
+            raise BattlebookError(
+                f"That folder cannot be written to. The battle is now saved as {self.battle.path}."
+            ) from None
 
 
 class TableScreen(Group):
