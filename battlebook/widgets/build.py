@@ -32,7 +32,8 @@ class Builder(Group):
         self.aside = Group([], "bb-aside", column=True)
         self.desk = Group([Status(self), self.odds, self.editor, self.aside], "bb-desk")
         super().__init__([self.bar, self.desk], "bb-builder", column=True)
-        self.follow()
+        with self.bar.guard():
+            self.follow()
 
     @property
     def draft(self) -> Draft:
@@ -72,11 +73,6 @@ class Builder(Group):
         self.children, self.playing = (self.bar, self.desk, self.screen), True
         if old:
             discard(old)
-
-    def close(self) -> None:
-        if self.map:
-            discard(self.map)
-        super().close()
 
     def _lay_out(self) -> None:
         mapped = self.map and self.map.battle.scenario.system == self.draft.data["system"]
