@@ -15,6 +15,7 @@ from battlebook.engine.model import Place, keyword
 
 MAX_DEPTH = 20
 MAX_VALUES = 100_000
+TOO_DEEP = f"nested too deep; the limit is {MAX_DEPTH} levels"
 
 
 @dataclass
@@ -52,6 +53,9 @@ def parse(text: str, name: str) -> Node:
         reader = _Reader(events, name)
         documents = [reader.node(next(events), 0) for event in events if isinstance(event, yaml.DocumentStartEvent)]
     except yaml.MarkedYAMLError as error:
+        if "nesting depth" in str(error.problem):
+            # The parser reads ahead, so it can meet its own, higher limit first.
+            raise BattlebookError(f"{name}: {TOO_DEEP}.") from None
         marks = [mark for mark in (error.context_mark, error.problem_mark) if mark]
         cause = f"{error.context or ''} {f'from line {marks[0].line + 1},' if error.context else ''} {error.problem}"
         raise BattlebookError(
@@ -115,7 +119,7 @@ class _Reader:
     def count(self, line: int, values: int, depth: int) -> None:
         self.values += values
         if depth > MAX_DEPTH:
-            raise self.refusal(line, f"nested too deep; the limit is {MAX_DEPTH} levels")
+            raise self.refusal(line, TOO_DEEP)
         if self.values > MAX_VALUES:
             raise self.refusal(line, f"too many values; the limit is {MAX_VALUES:,}, with aliases expanded")
 

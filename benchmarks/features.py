@@ -1,0 +1,109 @@
+"""Every feature through Python, the widgets and the command line, in milliseconds. `python -m benchmarks.features`
+
+Each pair of columns is a usual battle, then a large one with its ratio to the usual.
+"""
+
+import gc
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import tracemalloc
+from pathlib import Path
+
+import ipywidgets
+
+import battlebook
+from battlebook import Battle, whatif
+from battlebook.files.writing import save_scenario
+from battlebook.widgets import WhatIfLab
+from battlebook.widgets.base import discard
+from benchmarks.cases import CASES, endless_siege
+
+
+def milliseconds(work, times=1):
+    spent = []
+    for _ in range(times):
+        began = time.perf_counter()
+        work()
+        spent.append(1000 * (time.perf_counter() - began))
+    return statistics.median(spent)
+
+
+def command(*args):
+    line = [sys.executable, "-m", "battlebook", *map(str, args)]
+    return milliseconds(lambda: subprocess.run(line, check=True, capture_output=True))
+
+
+def features(scenario, folder):
+    file, save = folder / "case.yaml", folder / "case.battle"
+    save_scenario(scenario, file)
+    battlebook.odds(scenario, 10)
+    battle, whole = Battle(scenario, seed=3), Battle(scenario, seed=3)
+    battle.save(folder / "clicks.battle")
+    discard(battlebook.show(scenario))
+    yield "Python: load", milliseconds(lambda: battlebook.load(file), 3)
+    yield "Python: one stage, saved", milliseconds(battle.next, 9)
+    yield "Python: whole battle", milliseconds(whole.play)
+    yield "Python: save it", milliseconds(lambda: whole.save(save))
+    yield "Python: open it", milliseconds(lambda: Battle.open(save))
+    yield "Python: history", milliseconds(lambda: whole.history, 3)
+    yield "Python: 10,000 battles", milliseconds(lambda: battlebook.odds(scenario, 10_000))
+    yield "Python: compare 10,000", milliseconds(lambda: whatif.compare(scenario, {"max_rounds": 99}, 10_000))
+    yield "Widget: open the table", milliseconds(lambda: discard(battlebook.show(battle)), 3)
+    screen = battlebook.show(battle)
+    screen.odds.close()
+    yield "Widget: click", milliseconds(screen.next.click, 9)
+    yield "Widget: undo", milliseconds(screen.undo.click, 9)
+    discard(screen)
+    yield "Widget: open the what-if lab", milliseconds(lambda: discard(WhatIfLab(scenario, folder=folder)), 3)
+    yield "Command: check", command("check", file)
+    yield "Command: play", command("play", file)
+    yield "Command: odds, 10,000", command("odds", file, "--battles", 10_000)
+    yield "Command: report", command("report", save, "-o", folder / "report.html")
+
+
+def growth():
+    """What 300 clicks with their undos, and 20 screens opened and closed, leave behind."""
+
+    def held():
+        screen.odds.worker.wait()
+        gc.collect()
+        return len(ipywidgets.widgets.widget._instances), tracemalloc.get_traced_memory()[0]
+
+    def churn():
+        for _ in range(150):
+            screen.next.click()
+            screen.undo.click()
+        for _ in range(10):
+            discard(battlebook.show(screen.battle))
+
+    screen = battlebook.show(endless_siege())
+    tracemalloc.start()
+    churn()
+    widgets, memory = held()
+    churn()
+    churn()
+    later = held()
+    print(
+        f"\nAfter 600 clicks and 20 re-runs: {later[0] - widgets} more widgets, {(later[1] - memory) / 1024:.0f} KB more."
+    )
+
+
+def main():
+    columns = {}
+    for name, scenario in CASES.items():
+        if "24" not in name:
+            with tempfile.TemporaryDirectory() as folder:
+                columns[name] = dict(features(scenario, Path(folder)))
+    print(f"| Milliseconds | {' | '.join(columns)} |\n{'|---' * (len(columns) + 1)}|")
+    found = list(columns.values())
+    for feature in found[0]:
+        pairs = [(usual[feature], large[feature]) for usual, large in zip(found[::2], found[1::2], strict=True)]
+        print(f"| {feature} | {' | '.join(f'{a:,.0f} | {b:,.0f} (×{b / a:.1f})' for a, b in pairs)} |")
+    growth()
+
+
+if __name__ == "__main__":
+    main()

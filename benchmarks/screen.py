@@ -1,0 +1,115 @@
+"""Click to repaint, and slider to new odds, beside stock `JupyterChart`. `python -m benchmarks.screen`
+
+Each is timed inside a real JupyterLab, offline, from the event to the first frame after the last change.
+"""
+
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from battlebook.files.writing import save_scenario
+from benchmarks.cases import CASES, endless_siege
+from tests.lab import running_lab
+
+STOCK = """
+import random, altair as alt, ipywidgets, pandas as pd
+alt.JupyterChart.enable_offline()
+def chart():
+    rows = [(turn, kind, random.random()) for turn in range(10) for kind in "abcdef"]
+    frame = pd.DataFrame(rows, columns=["round", "kind", "count"])
+    return alt.Chart(frame, width=180, height=120).mark_bar().encode(x="round:O", y="count", color="kind")
+charts = [alt.JupyterChart(chart()) for _ in range(4)]
+def redraw(_):
+    for each in charts:
+        each.chart = chart()
+button = ipywidgets.Button(description="Next").add_class("bb-next")
+button.on_click(redraw)
+ipywidgets.VBox([button, ipywidgets.HBox(charts)]).add_class("bb-screen")
+"""
+TABLE = """
+import battlebook, uuid
+battle = battlebook.Battle(battlebook.load("case.yaml"), seed=3).play({rounds})
+battle.save(f"{{uuid.uuid4()}}.battle")
+battlebook.show(battle)
+"""
+LAB = """
+import battlebook, battlebook.widgets
+battlebook.widgets.WhatIfLab(battlebook.load("case.yaml"))
+"""
+# The odds, and their chart, follow in the background; they are timed by the slider instead.
+CLICK = """async (stock) => {
+  const screen = document.querySelector(".bb-screen"), began = performance.now();
+  const later = (node) => (node.closest ? node : node.parentElement)?.closest(".bb-odds, .bb-odds-tab, .bb-charts > :last-child");
+  let painted = began;
+  const observer = new MutationObserver((changes) => {
+    if (stock || changes.some((change) => !later(change.target))) {
+      requestAnimationFrame(() => setTimeout(() => (painted = performance.now())));
+    }
+  });
+  observer.observe(screen, { subtree: true, childList: true, attributes: !stock, characterData: true });
+  screen.querySelector(".bb-next").click();
+  while (painted === began || performance.now() - painted < 900) await new Promise((done) => setTimeout(done, 100));
+  observer.disconnect();
+  return painted - began;
+}"""
+SLIDE = """async (turn) => {
+  const slider = [...document.querySelectorAll(".bb-knob [type=range]")].find((each) => /constitution|melee/.test(each.ariaLabel));
+  const table = document.querySelector(".bb-figures"), began = performance.now();
+  const fresh = new Promise((done) => {
+    const observer = new MutationObserver(() => {
+      if (table.ariaBusy === "true") return;
+      observer.disconnect();
+      requestAnimationFrame(() => setTimeout(() => done([performance.now() - began, table.closest(".bb-body").innerText])));
+    });
+    observer.observe(table, { attributeFilter: ["aria-busy"] });
+  });
+  slider.value = +slider.value + (turn % 2 ? -1 : 1);
+  slider.dispatchEvent(new Event("input", { bubbles: true }));
+  const [time, text] = await fresh;
+  await new Promise((done) => setTimeout(done, 400));
+  return [time, +text.match(/([\\d,]+) battles/)[1].replaceAll(",", "")];
+}"""
+
+
+def opened(lab, code, ready, scenario=None):
+    lab.reset()
+    if scenario:
+        save_scenario(scenario, lab.folder / "notebooks/case.yaml", overwrite=True)
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code.strip())], metadata=kernel)
+    nbformat.write(notebook, lab.folder / "notebooks/case.ipynb")
+    page = lab.open("case")
+    page.wait_for_selector(ready, timeout=180_000)
+    page.locator(".bb-screen").scroll_into_view_if_needed()
+    page.wait_for_timeout(4000)
+    return page
+
+
+def clicks(page, stock=False):
+    return statistics.median([page.evaluate(CLICK, stock) for _ in range(13)][2:])
+
+
+def main(only=""):
+    with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
+        stock = clicks(opened(lab, STOCK, ".bb-screen canvas, .bb-screen svg.marks"), stock=True)
+        print(f"Stock JupyterChart redraws four charts in {stock:.0f} ms.\n")
+        print("| Battle | Click, ms | Ratio (goal 0.5) | Slider, ms | Ratio (goal 1) | Battles in that estimate |")
+        print("|---|---|---|---|---|---|")
+        for name, scenario in CASES.items():
+            if only in name:
+                click = clicks(opened(lab, TABLE.format(rounds=1), ".bb-odds b", scenario))
+                page = opened(lab, LAB, ".bb-figures", scenario)
+                slides = [page.evaluate(SLIDE, turn) for turn in range(11)][2:]
+                slide, battles = (statistics.median(each) for each in zip(*slides, strict=True))
+                row = f"{click:.0f} | {click / stock:.2f} | {slide:.0f} | {slide / stock:.2f} | {battles:,.0f}"
+                print(f"| {name} | {row} |", flush=True)
+        if only in "long":
+            early, late = (clicks(opened(lab, TABLE.format(rounds=n), ".bb-odds b", endless_siege())) for n in (0, 200))
+            print(f"\nA click in round 200 takes {late:.0f} ms, {late / early:.2f} times one in the first rounds.")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
