@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
-from battlebook.charts.lessons import Bar, bar_rows, bars
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Line, percent
 from battlebook.engine.scenario import Scenario
+from battlebook.lessons.bars import Bar, bar_rows, bars
 from battlebook.lessons.panels import LessonPanel
 from battlebook.widgets.base import Group
 from battlebook.widgets.chart import Chart
@@ -52,6 +52,7 @@ class Shown:
     tone: Tone = "fair"
     working: Sequence[str] = ()  # Arithmetic that is in no log.
     bars: Sequence[Bar] = ()
+    table: Sequence[Sequence[str | int]] = ()  # To look things up in. Each row begins with its heading.
     top: int = 0  # The chart is at least this tall, so that its scale holds still.
     lane: Sequence[tuple[str, float, str]] = ()  # Markers on a strip of ground: a name, a place from 0 to 1, a class.
     rules: tuple[str, ...] = ()  # In place of the bench's own.
@@ -89,7 +90,7 @@ class Dials(LessonPanel):
         # Each redraw plays many faces of each die, and most of those have been played before.
         self.play = lru_cache(maxsize=2000)(play)
         self.start = {name: inspect.signature(play).parameters[name].default for name in controls}
-        self.values = dict(self.start)
+        self.values, self.rulings = dict(self.start), False
         super().__init__()
 
     @property
@@ -119,6 +120,9 @@ class Dials(LessonPanel):
 
     def do_roll(self, control: str) -> None:
         self.values[control] = random.choice(list(self.controls[control].options))
+
+    def do_rulings(self) -> None:
+        self.rulings = not self.rulings
 
     def do_reset(self) -> None:
         self.values = dict(self.start)

@@ -1,15 +1,17 @@
 """The parts of the Cinematic lesson. Each result comes from a tiny battle, played with given dice."""
 
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 from battlebook.battle import Battle
-from battlebook.charts.lessons import Bar
 from battlebook.engine.log import counted, signed
 from battlebook.engine.scenario import Scenario
+from battlebook.lessons.bars import Bar
 from battlebook.lessons.bench import Shown, Tone, chance_of, die, pick, slider, switch
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise
+from battlebook.systems.cinematic.rules import SNIPER, THICK_OF_IT, success_levels
 from battlebook.whatif import variant
 from battlebook.whatif.variants import Subject
 from battlebook.widgets import Roster
@@ -77,7 +79,7 @@ course.facts["battle_test"] = lambda: [
 ]
 
 
-@course.quiz((4, True, False), (7, False, True), (2, True, True))
+@course.quiz((3, False, True), (9, True, False), (2, True, True))
 def predict_total(face: int, bombs: bool, flame: bool) -> Exercise:
     found = battle_test(face, bombs, flame)
     spent = " and ".join(["the catapult bombs (+2)"] * bombs + ["the Ball of Abyssal Flame (+4)"] * flame)
@@ -96,6 +98,14 @@ def predict_total(face: int, bombs: bool, flame: bool) -> Exercise:
 
 
 # Casualties
+
+
+@cache
+def _losses(starting: int, minimum_loss: bool = True) -> int:
+    troops = [{"name": "Knights", "count": starting, "constitution": 0}]
+    battle = _sortie(_side("Castle", 12, troops=troops), minimum_loss)
+    battle.enter([1, 1])
+    return int(_troops(battle)[0].losses)
 
 
 def _endure(face: int, starting: int, constitution: int, lost: bool, **edits: Any) -> Battle:
@@ -172,6 +182,17 @@ course.facts["published"] = lambda: [*(each.count - each.losses for each in _tro
 # Heroes and Drama Points
 
 
+def _hero_table(stance: str) -> list[list[str | int]]:
+    rows = THICK_OF_IT if stance == "melee" else SNIPER
+    lowest = [next(total for total in range(30) if success_levels(total) == levels) for levels in (1, 3, 5)]
+    middle = [f"{low} to {high - 1}" for low, high in pairwise(lowest)]
+    return [
+        ["His total", f"under {lowest[0]}", *middle, f"{lowest[-1]} or more"],
+        ["Battle Test", *(signed(bonus) for bonus, _ in rows)],
+        ["Counterattacks", *(hits for _, hits in rows)],
+    ]
+
+
 @course.bench(
     "heroes",
     stance=pick("Sir Jacob", {"melee": "Joins the melee", "ranged": "Shoots"}),
@@ -188,7 +209,9 @@ def heroes(face: int = 4, stance: str = "melee", skill: int = 7, armor: int = 8)
     hurt = full - hero.life_points
     tone: Tone = "bad" if hero.down else "good" if not hurt else "fair" if hurt < full / 2 else "poor"
     headline = f"{signed(hero.bonus)} to the Battle Test, at a cost of {hurt} of his {full} Life Points."
-    return Shown(headline, lines(battle, "hero_fought"), hurt, f"{signed(hero.bonus)}, takes {hurt}", tone)
+    return Shown(
+        headline, lines(battle, "hero_fought"), hurt, f"{signed(hero.bonus)}, −{hurt}", tone, table=_hero_table(stance)
+    )
 
 
 course.facts["heroes"] = lambda: [heroes(6, armor=0).value, heroes(6).value]
@@ -227,7 +250,7 @@ def drama(use: str = "Keep the point") -> Shown:
     lost = sum(each.casualties for each in troops)
     said = [line for line in lines(battle, "recovered", "losses_taken") if line.side == 0]
     shown = [Bar(each.name, each.casualties, True) for each in troops]
-    return Shown(f"The castle loses {lost}.", said, lost, bars=shown)
+    return Shown(f"The castle loses {lost}.", said, lost, bars=shown, top=3)
 
 
 course.facts["drama"] = lambda: [drama(use).value for use in ("Keep the point", "Half the losses", "Swordsmen")]
@@ -276,14 +299,6 @@ def predict_morale(face: int, left: int, willpower: int) -> Exercise:
 # Where the text is silent
 
 
-@cache
-def _losses(starting: int, minimum_loss: bool = True) -> int:
-    troops = [{"name": "Knights", "count": starting, "constitution": 0}]
-    battle = _sortie(_side("Castle", 12, troops=troops), minimum_loss)
-    battle.enter([1, 1])
-    return int(_troops(battle)[0].losses)
-
-
 def _lasts(starting: int, minimum_loss: bool) -> int:
     """How many failed rolls wipe a type out; 0 if none do."""
     each = _losses(starting, minimum_loss)
@@ -318,4 +333,4 @@ def bridge() -> Scenario:
 
 
 course.odds("bridge", bridge, "Knights/count", "minimum_loss")
-course.odds("house_rules", lambda: example("grain-elevator"), "hero_bonus", "roll_brains", "Townsfolk/drama")
+course.odds("house_rules", lambda: example("grain-elevator"), "hero_bonus", "roll_brains")

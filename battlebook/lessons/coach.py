@@ -20,6 +20,8 @@ def coaching() -> dict[str, Any]:
 class GuidedBattle(Group):
     """It is practice, so it is never saved."""
 
+    children: tuple[Any, ...]
+
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
         super().__init__([], "bb-guided", column=True)
@@ -44,13 +46,14 @@ class Coach(BattlePanel):
 
     @property
     def tip(self) -> str:
-        """The first that there is for the waiting question, or else for its rule: of this round, or of any."""
+        """For the waiting question, or else for its rule. A round's own tips last until its first roll."""
         battle, words = self.battle, coaching()
         if battle.over:
             return str(words["over"])
         question, tips = battle.question, words[battle.system.name]
         keys = [question.what, question.rule] if question else []
-        tables = [tips.get(str(battle.round), {}), tips]
+        rolled = any(line.rolls for step in battle.steps if step.round == battle.round for line in step.lines)
+        tables = [tips] if rolled else [tips.get(str(battle.round), {}), tips]
         return str(
             next((each[key] for key in [*keys, battle.stage.rule] for each in tables if key in each), words["any"])
         )

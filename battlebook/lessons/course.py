@@ -15,8 +15,7 @@ from battlebook.files.folder import KIT
 from battlebook.files.scenarios import load, validate
 from battlebook.lessons.bench import Bench, Control
 from battlebook.lessons.coach import GuidedBattle
-from battlebook.lessons.panels import Quiz, Rulebook
-from battlebook.widgets import Sliders
+from battlebook.lessons.panels import HouseRuleOdds, Quiz, Rulebook
 from battlebook.widgets.base import Group
 
 
@@ -60,7 +59,7 @@ class Course:
         return self._adding(lambda ask: Quiz([partial(ask, *case) for case in cases]))
 
     def odds(self, name: str, scenario: Callable[[], Scenario], *knobs: str) -> None:
-        self.parts[name] = lambda: Sliders(scenario(), only=list(knobs))
+        self.parts[name] = lambda: HouseRuleOdds(scenario(), knobs)
 
     def _adding(self, widget: Callable[[Any], Any]) -> Callable[[F], F]:
         def add(function: F) -> F:

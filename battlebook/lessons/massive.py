@@ -5,9 +5,9 @@ from functools import cache, partial
 from typing import Any
 
 from battlebook.battle import Battle
-from battlebook.charts.lessons import Bar
 from battlebook.engine.log import percent, signed
 from battlebook.engine.state import words
+from battlebook.lessons.bars import Bar
 from battlebook.lessons.bench import Shown, Tone, chance_of, die, pick, slider, switch
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise
@@ -48,14 +48,15 @@ def _muster(*creatures: tuple[str, int, str, int | None]) -> Any:
 @course.bench(
     "units",
     guards=slider("Guards, CR 1/8", 10, 200, 10),
-    scouts=slider("Scouts, CR 1/2, with bows", 0, 60),
+    scouts=slider("Scouts, CR 1/2", 0, 60),
     knights=slider("Knights, CR 3", 0, 8),
     axes=("The unit's ratings", ""),
 )
 def ratings(guards: int = 60, scouts: int = 25, knights: int = 1) -> Shown:
     unit = _muster(("Guards", guards, "1/8", None), ("Scouts", scouts, "1/2", 600), ("Knights", knights, "3", None))
     shown = [Bar("Melee Rating", unit.melee, True), Bar("Ranged Rating", unit.ranged, True), Bar("Nine ogres", 18)]
-    return Shown(f"{unit.size} creatures make one unit.", working=unit.working, bars=shown, top=30)
+    table = [["CR", *list(TABLE)[1:9]], ["Each adds", *list(TABLE.values())[1:9]]]
+    return Shown(f"{unit.size} creatures make one unit.", working=unit.working, bars=shown, top=22, table=table)
 
 
 course.facts["ratings"] = lambda: [bar.height for bar in ratings().bars[:2]]
@@ -91,13 +92,13 @@ def orders(order: str = "charge", feet: int = 300) -> Shown:
     battle.next()
     ours, theirs = battle.state.units
     places = [("Longbows", ours.x, "bb-side0"), ("Ogres", theirs.x, "bb-side1")]
-    places += [("from here", 0, "bb-before")] * bool(ours.x)
+    places += [("", 0, "bb-before")] * bool(ours.x)
     return Shown(
         f"{wording.ORDERS[ours.order]}.",
         lines(battle, "engaged", "attacked", "retreated", "rallied"),
         round(ours.x),
         lane=[(name, (x + 300) / 1100, kind) for name, x, kind in places],
-        rules=("orders", order, "movement"),
+        rules=("orders", order),
     )
 
 

@@ -1,4 +1,4 @@
-"""Exercises, and the rulebook at the end of a lesson."""
+"""Exercises, odds under house rules, and the rulebook at the end of a lesson."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,8 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Line
 from battlebook.engine.model import whole
 from battlebook.engine.scenario import Scenario
-from battlebook.widgets.base import Panel, static
+from battlebook.widgets.base import Group, Panel, static
+from battlebook.widgets.whatif_sliders import Sliders
 
 
 class LessonPanel(Panel):
@@ -50,6 +51,35 @@ class Quiz(LessonPanel):
     def do_another(self) -> None:
         self.at = (self.at + 1) % len(self.cases)
         self.exercise, self.guess = self.cases[self.at](), None
+
+
+class Quotation(LessonPanel):
+    template = "lessons/quotation.html"
+
+    def __init__(self, scenario: Scenario, *rules: str) -> None:
+        self.scenario, self.rules = scenario, rules
+        super().__init__()
+
+
+class HouseRules(LessonPanel):
+    template = "lessons/house_rules.html"
+
+    def __init__(self, scenario: Scenario, names: Sequence[str]) -> None:
+        self.scenario, self.names = scenario, names
+        super().__init__()
+
+
+class HouseRuleOdds(Sliders):
+    """A few sliders, with what each house rule among them does."""
+
+    children: tuple[Any, ...]
+
+    def __init__(self, scenario: Scenario, knobs: Sequence[str]) -> None:
+        super().__init__(scenario, only=list(knobs))
+        self.children = (
+            Group([self.knobs, HouseRules(scenario, knobs)], "bb-switches", column=True),
+            *self.children[1:],
+        )
 
 
 class Rulebook(LessonPanel):

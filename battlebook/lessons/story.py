@@ -5,12 +5,12 @@ from functools import cache, partial
 from typing import Any
 
 from battlebook.battle import Battle
-from battlebook.charts.lessons import Bar
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted, minus, signed
+from battlebook.lessons.bars import Bar
 from battlebook.lessons.bench import Shown, Tone, bands, chance_of, die, pick, slider
 from battlebook.lessons.course import Course, example, lines, sketch
-from battlebook.lessons.panels import Exercise
+from battlebook.lessons.panels import Exercise, Quotation
 from battlebook.systems.story import basics, ending, narration
 from battlebook.systems.story.cues import level_name
 from battlebook.systems.story.edits import Help
@@ -19,19 +19,20 @@ from battlebook.widgets.base import Group
 
 course = Course("harvest-barge")
 REST = 0
+HARDY = 20  # Hild's Constitution, so that no one encounter tires her.
 TITLES = {REST: "Rest", 5: "Fight!", 10: "Brace!", 15: "En Masse!", 20: "Flank Attack!"}
 LEVELS = {points: f"{level_name(basics.level_of(points))} {points}" for points in TITLES if points}
 READINGS = {"new_shortfall": "New shortfall", "whole_deficit": "Whole deficit", "per_five": "Per five"}
 
 
-def _day(constitution: int, fatigue_bonus: str = "new_shortfall", **keys: Any) -> Battle:
-    """Wick and a comrade, with an open menu and no combat statistics."""
+def _day(constitution: int, fatigue_bonus: str = "new_shortfall", name: str = "Wick", **keys: Any) -> Battle:
+    """One character and a comrade, with an open menu and no combat statistics."""
     scenario = sketch(
         "story",
         phases=4,
         outcomes=[{"name": "Over"}],
         encounters=[{"title": title, "points": points} for points, title in TITLES.items() if points],
-        party=[{"name": "Wick", "constitution": constitution}, {"name": "Sela", "constitution": 12}],
+        party=[{"name": name, "constitution": constitution}, {"name": "Sela", "constitution": 12}],
         house_rules={"menu": "open", "fatigue_bonus": fatigue_bonus},
         **keys,
     )
@@ -49,7 +50,7 @@ def _survive(battle: Battle, plan: Sequence[int]) -> Battle:
     return battle
 
 
-def _wick(battle: Battle) -> Any:
+def _hero(battle: Battle) -> Any:
     return battle.state.party[0]
 
 
@@ -61,7 +62,9 @@ def _menu() -> Group:
     party = [each.model_copy(update={"missions": []}) for each in scenario.party[:3]]  # type: ignore[attr-defined]
     battle = Battle(scenario.model_copy(update={"party": party}))
     battle.next()
-    return Group([EncounterPicker(battle), Roster(battle)], "bb-sandbox", column=True)
+    return Group(
+        [Quotation(scenario, "menu", "limits"), EncounterPicker(battle), Roster(battle)], "bb-sandbox", column=True
+    )
 
 
 course.parts["menu"] = _menu
@@ -73,12 +76,12 @@ course.parts["menu"] = _menu
     "helping",
     points=pick("Level", LEVELS),
     helps=slider("Times helped", 0, 4),
-    result=pick("Wick", {each: each for each in ("Survived", "Failed", "Died")}),
+    result=pick("Hild", {each: each for each in ("Survived", "Failed", "Died")}),
     axes=("What this encounter would score", ""),
 )
 def scoring(points: int = 15, helps: int = 0, result: str = "Survived") -> Shown:
-    battle, refusal = _day(20), ""
-    battle.choose("Wick", TITLES[points])
+    battle, refusal = _day(HARDY, name="Hild"), ""
+    battle.choose("Hild", TITLES[points])
     try:
         for _ in range(helps):
             battle.do(Help(helper="Sela"))
@@ -86,9 +89,9 @@ def scoring(points: int = 15, helps: int = 0, result: str = "Survived") -> Shown
         refusal = f" {error}"
     endings = {each: battle.branch() for each in ("Survived", "Failed", "Died")}
     for each, branch in endings.items():
-        branch.choose("Wick", each)
-    scored = _wick(endings[result]).points
-    shown = [Bar(each, _wick(branch).points, each == result) for each, branch in endings.items()]
+        branch.choose("Hild", each)
+    scored = _hero(endings[result]).points
+    shown = [Bar(each, _hero(branch).points, each == result) for each, branch in endings.items()]
     return Shown(f"{signed(scored)} points.{refusal}", lines(endings[result], "survived", "fell"), scored, bars=shown)
 
 
@@ -109,7 +112,7 @@ def predict_score(points: int, helps: int, result: str) -> Exercise:
             basics.FAILURE + basics.DEATH: "Failure and death do not add up.",
             0: "Falling costs the party points, and a total can go below zero.",
         }
-    question = f"Wick, fresh, takes a {points}-point encounter and {fate[result]}. What does he score?"
+    question = f"Hild, fresh, takes a {points}-point encounter and {fate[result]}. What does she score?"
     return Exercise(question, found.value, found.lines, slips)
 
 
@@ -126,7 +129,7 @@ def predict_score(points: int, helps: int, result: str) -> Exercise:
 def stamina(constitution: int = 10, phase1: int = 5, phase2: int = 10, phase3: int = REST, phase4: int = 10) -> Shown:
     battle, shown = _day(constitution), [Bar("Start", constitution)]
     for at, points in enumerate((phase1, phase2, phase3, phase4), 1):
-        wick = _wick(_survive(battle, [points]))
+        wick = _hero(_survive(battle, [points]))
         penalty = f" (rolls at −{basics.penalty(wick.stamina)})" * bool(basics.penalty(wick.stamina))
         label = minus(wick.stamina) + penalty
         shown.append(Bar(f"Phase {at}: scores {wick.deeds[at].points}", wick.stamina, wick.stamina < 0, label))
@@ -135,7 +138,7 @@ def stamina(constitution: int = 10, phase1: int = 5, phase2: int = 10, phase3: i
 
 def _tired(constitution: int, *plan: int) -> tuple[int, int, int]:
     """Stamina, penalty and score in the last of these encounters."""
-    wick = _wick(_survive(_day(constitution), plan))
+    wick = _hero(_survive(_day(constitution), plan))
     return wick.stamina, -basics.penalty(wick.stamina), wick.deeds[len(plan)].points
 
 
@@ -146,14 +149,14 @@ course.facts["stamina"] = lambda: _tired(10, 5, 10)
 def predict_fatigue(constitution: int, first: int, second: int) -> Exercise:
     battle = _survive(_day(constitution), [first, second])
     slips = {
-        _wick(_survive(_day(constitution, reading), [first, second])).deeds[2].points: f"That is the “{name}” "
+        _hero(_survive(_day(constitution, reading), [first, second])).deeds[2].points: f"That is the “{name}” "
         "reading, a house rule that comes next. By default he earns 1 for each point of new shortfall."
         for reading, name in READINGS.items()
     }
     return Exercise(
         f"Wick has Constitution {constitution}. He survives a {first}-point encounter and then, with no rest, a "
         f"{second}-point one. What does the second one score?",
-        _wick(battle).deeds[2].points,
+        _hero(battle).deeds[2].points,
         lines(battle, "entered", "survived"),
         slips | {second: "That leaves out the bonus for going below zero stamina."},
     )
@@ -167,14 +170,14 @@ def predict_fatigue(constitution: int, first: int, second: int) -> Exercise:
     axes=("Wick's points after four encounters with no rest, under each reading", ""),
 )
 def readings(constitution: int = 10, points: int = 15, fatigue_bonus: str = "new_shortfall") -> Shown:
-    wicks = {each: _wick(_survive(_day(constitution, each), [points] * 4)) for each in READINGS}
+    wicks = {each: _hero(_survive(_day(constitution, each), [points] * 4)) for each in READINGS}
     chosen = wicks[fatigue_bonus]
     shown = [Bar(READINGS[each], wick.points, wick is chosen) for each, wick in wicks.items()]
     return Shown(f"{' + '.join(str(each.points) for each in chosen.deeds[1:5])} = {chosen.points}", bars=shown)
 
 
 course.facts["readings"] = lambda: [bar.height for bar in readings().bars]
-course.odds("creek", lambda: example("tors-creek"), "fatigue_bonus", "first_phase", "Brann/constitution")
+course.odds("creek", lambda: example("tors-creek"), "fatigue_bonus", "first_phase")
 
 
 # Settling, scouting and the outcome
@@ -187,26 +190,28 @@ course.odds("creek", lambda: example("tors-creek"), "fatigue_bonus", "first_phas
     before=slider("Stamina before", -10, 20, 5),
     face=die("d100", 100),
 )
-def chance(face: int = 50, points: int = 15, before: int = 15) -> Shown:
+def chance(face: int = 50, points: int = 15, before: int = HARDY) -> Shown:
     battle = _facing(points, before).branch()
     battle.enter([face])
-    wick = _wick(battle)
-    tone: Tone = "bad" if wick.dead else "poor" if wick.down else "good"
+    hild = _hero(battle)
+    tone: Tone = "bad" if hild.dead else "poor" if hild.down else "good"
     verdict = {"bad": "Dies", "poor": "Fails", "good": "Survives"}[tone]
     said = lines(battle, "entered", "chanced", "survived", "fell")
-    return Shown(f"Wick {verdict.lower()}.", said, wick.down, verdict, tone)
+    return Shown(f"Hild {verdict.lower()}.", said, hild.down, verdict, tone)
 
 
 @cache
 def _facing(points: int, before: int) -> Battle:
-    battle = _day(20)
-    battle.edit("Wick", stamina=before)
-    battle.choose("Wick", TITLES[points])
-    battle.choose("Wick", "By chance")
+    battle = _day(HARDY, name="Hild")
+    battle.edit("Hild", stamina=before)
+    battle.choose("Hild", TITLES[points])
+    battle.choose("Hild", "By chance")
     return battle
 
 
-course.facts["chance"] = lambda: [chance_of(partial(chance, before=before), 100, "Fails", "Dies") for before in (15, 0)]
+course.facts["chance"] = lambda: [
+    chance_of(partial(chance, before=before), 100, "Fails", "Dies") for before in (HARDY, 0)
+]
 
 
 @course.bench(
@@ -225,7 +230,7 @@ def scouting(danger: int = 3, sneak: int = 14, look: int = 12) -> Shown:
         verdict = counted(guards, "guard")
         return Shown(f"Seen: {verdict} to fight first.", lines(battle, "sneaked"), guards, verdict, "bad")
     battle.enter([look])
-    scored, learnt = _wick(battle).points, battle.state.missions[0].learnt
+    scored, learnt = _hero(battle).points, battle.state.missions[0].learnt
     headline = f"{counted(scored, 'point')}, and {'the secret' if learnt else 'nothing learnt'}."
     said = lines(battle, "sneaked", "reported")
     return Shown(headline, said, scored, counted(scored, "point") + ", secret" * learnt, "good" if learnt else "fair")
@@ -250,7 +255,18 @@ def outcome(face: int = 42, points: int = 50, survived: int = 6) -> Shown:
     return Shown(f"{name}.", value=total, verdict=name, tone=tones[earned], working=[narration.reckoning(state)])
 
 
-course.facts["outcome"] = lambda: [outcome().value, bands(outcome, 50)[1][1][0], chance_of(outcome, 50, "Draw")]
+def _thresholds() -> list[int]:
+    state: Any = example("tors-creek").start()
+    _, draw, win = state.outcomes
+    return [draw.at, win.at, win.min_encounters]
+
+
+course.facts["outcome"] = lambda: [
+    *_thresholds(),
+    outcome().value,
+    bands(outcome, 50)[1][1][0],
+    chance_of(outcome, 50, "Draw"),
+]
 
 
 @course.quiz((20, 115, 7), (25, 65, 5), (9, 80, 9), (10, 120, 8))
