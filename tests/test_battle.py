@@ -11,7 +11,7 @@ import battlebook
 from battlebook import Battle, BattlebookError
 from battlebook.battle.simulation import estimate
 from battlebook.engine.luck import face, salt, serial, stream, ticket
-from tests.kit import example, standing
+from tests.kit import example, scenario, standing
 
 
 @pytest.fixture
@@ -132,3 +132,17 @@ def test_scenarios_battles_and_odds_display_themselves(battle):
 def test_importing_loads_nothing_heavy():
     code = "import sys, battlebook; print([name for name in ('numba', 'altair', 'pandas') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_huge_battle_is_stored_less_often_but_is_the_same_battle(monkeypatch):
+    keys = example("siege").model_dump(mode="json")
+    keys["sides"][0]["heroes"] = [
+        {"name": f"H{n}", "melee": 1, "life_points": 9, "stance": "melee"} for n in range(250)
+    ]
+    battle = Battle(scenario(**keys), seed=1).play(2, [10] * 30)
+    again = battle.branch(0)
+    again.replay(battle.steps)
+    monkeypatch.setattr("battlebook.battle.run.HUGE", 10**6)
+    slowly = Battle(battle.scenario, seed=1).play(2, [10] * 30)
+    assert standing(battle) == standing(slowly) == standing(again)
+    assert len(battle.steps) < len(slowly.steps) / 10

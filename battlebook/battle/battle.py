@@ -60,8 +60,7 @@ class Battle(Record):
         """Plays to the end of that round, with the suggested choices. Returns unused dice."""
         pace = Pace(read_faces(dice), choices=math.inf)
         with self._acting("Play on") as run:
-            while not run.state.over and run.state.round <= last_round:
-                run.step(pace)
+            run.finish_round(pace, last_round)
         return list(pace.faces)
 
     def finish_round(self, dice: Faces = ()) -> list[int]:
@@ -146,7 +145,7 @@ class Battle(Record):
             return None
         for at in reversed(range(self.timeline.through(self.round - 2), len(self.steps))):
             if any(roll.what in self.system.amends for line in self.steps[at].lines for roll in line.rolls):
-                return at
+                return at if self.steps[at].span == 1 else None
         return None
 
     def amend(self) -> None:

@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from typing import Any
 
 from battlebook.battle.dice import on_die
@@ -11,9 +12,11 @@ from battlebook.battle.timeline import Step, difference, patched
 from battlebook.engine.edits import Change, Edit, Narrate, Reveal
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Line
+from battlebook.engine.state import Actor
 from battlebook.engine.system import Row, System
-from battlebook.engine.table import Question, Table, split_key
+from battlebook.engine.table import Question, Table, round_of
 
+HUGE = 200  # Troop types, units, characters and the like.
 Answerer = Callable[[Question], int | None]
 
 
@@ -67,9 +70,9 @@ class Run:
     def stage(self) -> tuple[int, str]:
         return self.state.round, self.system.stage(self.state).name
 
-    def step(self, answerer: Answerer) -> bool:
-        """Plays one step. False if it stopped at a question."""
-        stage, entered, committed = self.stage, [], {}
+    def step(self, answerer: Answerer, span: int = 1) -> bool:
+        """Plays one step, or up to `span` of one round as one. False if it stopped at a question."""
+        stage, entered, committed, played = self.stage, [], {}, 0
 
         def ask(question: Question) -> int:
             own = question.suggestion
@@ -79,22 +82,32 @@ class Run:
                 entered.append(question.key)
             if not question.quiet:
                 # Quiet choices stay open until a later die or choice builds on them.
-                committed.update(table.answers | {question.key: answer})
+                committed.update(islice(reversed(table.answers.items()), len(table.answers) - len(committed)))
+                committed[question.key] = answer
             return answer
 
         table = self.state.table = Table(self.system.wording, self.luck, ask)
         try:
-            self.system.step(self.state)
+            while played < span and not self.state.over and self.state.round == stage[0]:
+                self.system.step(self.state)
+                table.lines, table.rolls, played = table.log(stage[0]), [], played + 1
         except _Pause:
             self.state, self.answers = self.system.restore(self.snapshot), committed
             return False
         self.answers = {}
         for key in table.answers:
             self.drafts.pop(key, None)
-        self._record(Step(*stage, table.log(stage[0]), {}, table.answers, entered))
+        self._record(Step(*stage, table.lines, {}, table.answers, entered, span=played))
         if self.state.round != stage[0]:
-            self.drafts = {key: value for key, value in self.drafts.items() if split_key(key)[2] >> 24 > stage[0]}
+            self.drafts = {key: value for key, value in self.drafts.items() if round_of(key) > stage[0]}
         return True
+
+    def finish_round(self, pace: Pace, last_round: int) -> None:
+        """Plays to the end of that round, at a pace that never stops."""
+        # Storing a state takes time in proportion to its size, so a huge battle is stored less often.
+        actors = len(self.state.every(Actor))
+        while not self.state.over and self.state.round <= last_round:
+            self.step(pace, actors // 10 if actors > HUGE else 1)
 
     def finish_stage(self, pace: Pace, last_round: int) -> None:
         """Plays to the end of the stage, and on through later ones while typed dice remain."""
@@ -130,7 +143,7 @@ class Run:
             if step.edit:
                 self.edit(edit_of(self.system, step))
             elif going and not self.state.over:
-                going = self.step(as_before)
+                going = self.step(as_before, step.span)
         if going and answers and not self.state.over:
             self.step(as_before)
 

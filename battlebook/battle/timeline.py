@@ -21,6 +21,7 @@ class Step:
     answers: dict[str, int] = field(default_factory=dict)
     entered: list[str] = field(default_factory=list)  # The answers that were not the kit's own.
     edit: tuple[str, Row] | None = None
+    span: int = 1  # How many steps of the rules it stands for.
     # The state afterwards. It shares whatever did not change with the step before, so never alter it.
     snapshot: Annotated[Row, Field(exclude=True)] = field(default_factory=dict, repr=False)
 

@@ -1,6 +1,7 @@
 """Compiles a system's rules with Numba, with verbs that draw a die, take the suggestion and log nothing."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from types import FunctionType
 from typing import Any
@@ -139,9 +140,13 @@ def kernel(name: str) -> Callable[..., None]:
     with numba.core.compiler_lock.global_compiler_lock:
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
         try:
-            compiled = numba.njit(nogil=True, cache=True, **OPTIONS)(fight)
+            compiled = numba.njit(nogil=True, **OPTIONS)(fight)
+            # With nowhere to write, or a full disk, odds still work; they are just compiled each time.
+            with suppress(RuntimeError):
+                compiled.enable_caching()
         finally:
             numba.config.CACHE_DIR = usual
-        compiled.compile((words, words, rows, rows, types.int64, types.int64, types.int64))
+        with suppress(OSError):
+            compiled.compile((words, words, rows, rows, types.int64, types.int64, types.int64))
     compiled.disable_compile()
     return compiled  # type: ignore[no-any-return]

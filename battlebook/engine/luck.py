@@ -10,6 +10,7 @@ from hashlib import blake2b
 from battlebook.engine.verbs import rule
 
 BITS = 2**63 - 1
+ASKS_A_ROUND = 2**24
 GOLDEN = 0x4F1BBCDCBFA53E0B
 
 
@@ -40,7 +41,7 @@ def stream(seed_salt: int, battle: int) -> int:
 @rule
 def serial(tally: int, round_: int) -> int:
     """Numbers the asks of one kind by one actor, afresh each round."""
-    return max(tally + 1, round_ << 24)
+    return max(tally + 1, round_ * ASKS_A_ROUND)
 
 
 @rule

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from battlebook.engine.log import Line, Roll
-from battlebook.engine.luck import face, salt, serial, ticket
+from battlebook.engine.luck import ASKS_A_ROUND, face, salt, serial, ticket
 from battlebook.engine.state import Actor, State
 from battlebook.engine.verbs import Answer, Dice, Term
 from battlebook.engine.wording import Option, Wording
@@ -35,6 +35,10 @@ def split_key(key: str) -> tuple[str, str, int]:
     """Who is asked, for what, and the serial number."""
     who, what, number = key.rsplit("|", 2)
     return who, what, int(number)
+
+
+def round_of(key: str) -> int:
+    return split_key(key)[2] // ASKS_A_ROUND
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """What a system's notebook shows: a picker over the table screen."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,12 @@ class Picker(Panel):
         self.scenarios: dict[Path, Any] = {}
         self.battles: dict[Path, Any] = {}
         super().__init__()
+
+    def when(self, path: Path) -> str:
+        """When a save was last played, which tells two battles of one scenario apart."""
+        if self.table.screen and path == self.table.battle.path:
+            return "open now"
+        return f"{datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}" if path.exists() else "gone"
 
     def do_refresh(self) -> None:
         # Files that cannot be read stay in the lists, so that picking one says why.

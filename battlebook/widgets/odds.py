@@ -66,6 +66,9 @@ class OddsBar(Panel):
     def _job(self) -> Job:
         battle = self.battle
         warm_up(battle.system)
+        # The click's own repaint comes first.
+        self.worker.rest(0.06)
+        yield lambda: None
         # Not the battle's own seed, so the odds know nothing of the dice to come.
         seed = battle.seed + 1
         tally = Tally(Position.of(battle), seed)

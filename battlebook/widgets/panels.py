@@ -12,7 +12,7 @@ from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.forms import inputs, labels
 
-PAGE = 40
+PAGE = 30
 
 
 class Roster(BattlePanel):
@@ -55,8 +55,12 @@ class Log(BattlePanel):
         edits = [edit for edit in battle.last_edits if edit.label != "Narrate"]
         return super().view() | {"entries": entries[-self.shown :], "more": len(entries) > self.shown, "edits": edits}
 
+    def _followed(self) -> None:
+        self.shown = PAGE
+        super()._followed()
+
     def do_earlier(self) -> None:
-        self.shown += 5 * PAGE
+        self.shown *= 3
 
     def do_explain(self, line: str) -> None:
         self.explained = "" if line == self.explained else line

@@ -56,7 +56,8 @@ class Knobs(Panel):
         self.results, self.subject = results, results.subject
         self.only = [self.subject.knob(name) for name in only or ()]
         self.sections = [*dict.fromkeys(map(_section, self.subject.knobs.values()))]
-        self.section = max(self.sections, key=lambda name: name not in ("The battle", "house_rules"))
+        players = self.subject.baseline.outcomes[0].casefold()
+        self.section = max(self.sections, key=lambda name: name.casefold() in (players, "party"))
         self.search = ""
         super().__init__()
 
@@ -89,7 +90,11 @@ class Knobs(Panel):
 
 
 def _section(knob: Knob) -> str:
-    return knob.owner[0] if knob.owner else "The battle"
+    """A side, or a list such as the party or the terrain."""
+    first = str(knob.place[0]).split("/")[0]
+    if not knob.owner:
+        return "The battle"
+    return first.replace("_", " ").capitalize() if first.islower() and first != "sides" else knob.owner[0]
 
 
 class Results(Inquiry):
