@@ -85,10 +85,8 @@ def growth():
     widgets, memory = held()
     churn()
     churn()
-    later = held()
-    print(
-        f"\nAfter 600 clicks and 20 re-runs: {later[0] - widgets} more widgets, {(later[1] - memory) / 1024:.0f} KB more."
-    )
+    more_widgets, more_memory = held()[0] - widgets, (held()[1] - memory) / 1024
+    print(f"\nAfter 600 clicks and 20 re-runs: {more_widgets} more widgets, {more_memory:.0f} KB more memory.")
 
 
 def main():

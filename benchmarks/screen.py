@@ -42,7 +42,8 @@ battlebook.widgets.WhatIfLab(battlebook.load("case.yaml"))
 # The odds, and their chart, follow in the background; they are timed by the slider instead.
 CLICK = """async (stock) => {
   const screen = document.querySelector(".bb-screen"), began = performance.now();
-  const later = (node) => (node.closest ? node : node.parentElement)?.closest(".bb-odds, .bb-odds-tab, .bb-charts > :last-child");
+  const odds = ".bb-odds, .bb-odds-tab, .bb-charts > :last-child";
+  const later = (node) => (node.closest ? node : node.parentElement)?.closest(odds);
   let painted = began;
   const observer = new MutationObserver((changes) => {
     if (stock || changes.some((change) => !later(change.target))) {
@@ -56,13 +57,15 @@ CLICK = """async (stock) => {
   return painted - began;
 }"""
 SLIDE = """async (turn) => {
-  const slider = [...document.querySelectorAll(".bb-knob [type=range]")].find((each) => /constitution|melee/.test(each.ariaLabel));
+  const sliders = [...document.querySelectorAll(".bb-knob [type=range]")];
+  const slider = sliders.find((each) => /constitution|melee/.test(each.ariaLabel));
   const table = document.querySelector(".bb-figures"), began = performance.now();
   const fresh = new Promise((done) => {
     const observer = new MutationObserver(() => {
       if (table.ariaBusy === "true") return;
       observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => done([performance.now() - began, table.closest(".bb-body").innerText])));
+      const text = table.closest(".bb-body").textContent;
+      requestAnimationFrame(() => setTimeout(() => done([performance.now() - began, text])));
     });
     observer.observe(table, { attributeFilter: ["aria-busy"] });
   });

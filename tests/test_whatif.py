@@ -220,3 +220,16 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     page.locator("[name=low0]:visible").wait_for()
     page.get_by_role("button", name="Sweep").click()
     expect(page.locator(".bb-chart:visible .mark-area path")).to_be_visible()
+
+
+def test_a_name_cannot_break_out_of_a_chart():
+    name = 'a.b[0]\\"+<b>'
+    scenario = battle_of(side(name), side("B", brains=9)).scenario
+    battle, knob = Battle(scenario, seed=1).play(2), f"{name}/leader/brains"
+    for chart in (
+        charts.sweep(whatif.sweep(scenario, {knob: [8, 9]}, battles=9)),
+        charts.sweep(whatif.sweep(scenario, {knob: [8, 9], "B0/count": [5, 6]}, battles=9)),
+        charts.what_matters(whatif.what_matters(scenario, battles=200)),
+        charts.turning_points(whatif.turning_points(battle, battles=9)),
+    ):
+        assert "a.b[0]" in drawn(chart)

@@ -32,8 +32,9 @@ def _worded(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     ]
 
 
-def _title(knob: str) -> str:
-    return knob.replace("/", " · ").replace("_", " ")
+def _title(text: str) -> str:
+    # Vega-Lite pastes titles into expressions without escaping backslashes, so they get a lookalike.
+    return text.replace("/", " · ").replace("house_rules", "house rules").replace("\\", "\u29f5")
 
 
 def _setting(value: object) -> str:
@@ -41,7 +42,7 @@ def _setting(value: object) -> str:
 
 
 def _chance(frame: pd.DataFrame, field: str = "chance") -> alt.Y:
-    return alt.Y(f"{field}:Q", title=f"Chance of {frame.attrs.get('outcome', 'the outcome')}", axis=PERCENT)
+    return alt.Y(f"{field}:Q", title=_title(f"Chance of {frame.attrs.get('outcome', 'the outcome')}"), axis=PERCENT)
 
 
 def _banded(frame: pd.DataFrame, about: str = "chance") -> pd.DataFrame:
@@ -85,7 +86,7 @@ def what_matters(frame: pd.DataFrame) -> Any:
         + ")"
     )
     y = alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelLimit=380, labelFontSize=11, ticks=False))
-    x = alt.X("difference:Q", title=f"Change in the chance of {frame.attrs['outcome']}, in points", axis=POINTS)
+    x = alt.X("difference:Q", title=_title(f"Change in the chance of {frame.attrs['outcome']}, in points"), axis=POINTS)
     moves = alt.Scale(domain=["lower", "higher", "switched"], range=[SIDES[1], SIDES[0], GREY])
     base = _on(top.assign(label=label, tried=top["tried"].astype(str))).encode(y=y)
     tips = ["knob:N", "tried:N", *CHANCE_TIPS]
@@ -98,7 +99,7 @@ def sweep(frame: pd.DataFrame) -> Any:
     """A curve with its 95% band, or a heat map for two knobs."""
     names = list(frame.columns[: list(frame.columns).index("chance")])
     data = _banded(frame.rename(columns=dict(zip(names, "ab", strict=False))).dropna())
-    tips = [alt.Tooltip(f"{field}:N", title=name) for field, name in zip("ab", names, strict=False)]
+    tips = [alt.Tooltip(f"{field}:N", title=_title(name)) for field, name in zip("ab", names, strict=False)]
     if len(names) == 2:
         scale = alt.Scale(domain=[0, 0.5, 1], range=[SIDES[1], "#f1efe9", SIDES[0]], interpolate="rgb")
         legend = alt.Legend(format=".0%", orient="right", titleOrient="right")
@@ -107,7 +108,7 @@ def sweep(frame: pd.DataFrame) -> Any:
             x=alt.X("a:O", title=_title(names[0]), axis=axis),
             y=alt.Y("b:O", title=_title(names[1]), sort="descending", axis=axis),
         )
-        colour = alt.Color("chance:Q", title=f"Chance of {frame.attrs['outcome']}", scale=scale, legend=legend)
+        colour = alt.Color("chance:Q", title=_title(f"Chance of {frame.attrs['outcome']}"), scale=scale, legend=legend)
         cells = base.mark_rect().encode(color=colour, tooltip=[*tips, *CHANCE_TIPS])
         figures = (
             base.mark_text(color="#111")
@@ -154,7 +155,7 @@ def luck(frame: pd.DataFrame) -> Any:
 def turning_points(frame: pd.DataFrame) -> Any:
     """Each round as a bar from the chance before it to the chance after."""
     colour = alt.when("datum.swing < 0").then(alt.value(SIDES[1])).otherwise(alt.value(SIDES[0]))
-    title = f"Chance of {frame['outcome'].iloc[0]}" if len(frame) else None
+    title = _title(f"Chance of {frame['outcome'].iloc[0]}") if len(frame) else None
     base = _on(frame).encode(x=alt.X("round:O", axis=alt.Axis(labelAngle=0, labelOverlap=True)))
     bars = base.mark_bar().encode(
         y=alt.Y("before:Q", title=title, axis=PERCENT), y2="after:Q", color=colour, tooltip="text:N"
