@@ -9,7 +9,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from battlebook import BattlebookError
+from battlebook import Battle, BattlebookError
 from battlebook.engine.system import system_named, system_names
 from battlebook.lessons import Lesson, example, massive, reference, story
 from battlebook.lessons.bench import Bench, bands
@@ -147,7 +147,8 @@ def test_a_wrong_answer_gets_the_slip_and_the_arithmetic():
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_the_coach_follows_a_battle_that_is_never_saved(system):
+def test_the_coach_follows_a_battle_that_is_never_saved(system, monkeypatch):
+    monkeypatch.setattr("battlebook.lessons.coach.Battle", partial(Battle, seed=1))
     guided, words = part(system, "battle"), coaching()
     battle, heard = guided.battle, []
     for _ in range(12):

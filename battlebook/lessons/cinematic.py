@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from battlebook.battle import Battle
-from battlebook.engine.log import counted, signed
+from battlebook.engine.log import counted, minus, signed
 from battlebook.engine.scenario import Scenario
 from battlebook.lessons.bars import Bar
 from battlebook.lessons.bench import Shown, Tone, chance_of, die, pick, slider, switch
@@ -210,7 +210,12 @@ def heroes(face: int = 4, stance: str = "melee", skill: int = 7, armor: int = 8)
     tone: Tone = "bad" if hero.down else "good" if not hurt else "fair" if hurt < full / 2 else "poor"
     headline = f"{signed(hero.bonus)} to the Battle Test, at a cost of {hurt} of his {full} Life Points."
     return Shown(
-        headline, lines(battle, "hero_fought"), hurt, f"{signed(hero.bonus)}, −{hurt}", tone, table=_hero_table(stance)
+        headline,
+        lines(battle, "hero_fought"),
+        hurt,
+        f"{signed(hero.bonus)}, {minus(-hurt)}",
+        tone,
+        table=_hero_table(stance),
     )
 
 

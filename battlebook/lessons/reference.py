@@ -10,7 +10,7 @@ from battlebook.engine.system import system_named, system_names
 def page(name: str) -> str:
     system = system_named(name)
     usual = system.scenario.model_fields["house_rules"].get_default(call_default_factory=True)
-    return render("lessons/reference.md", name=name, book=system.rulebook, usual=dict(usual)) + "\n"
+    return render("lessons/reference.md", name=name, book=system.rulebook, usual=dict(usual))
 
 
 def write(folder: Path) -> None:
