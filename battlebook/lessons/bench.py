@@ -84,9 +84,10 @@ class Dials(LessonPanel):
         rules: tuple[str, ...],
         play: Callable[..., Shown],
         controls: dict[str, Control],
-        chart: Chart | None,
+        axes: tuple[str, str] | None,
     ) -> None:
-        self.scenario, self.rules, self.controls, self.chart = scenario, rules, controls, chart
+        self.scenario, self.rules, self.controls = scenario, rules, controls
+        self.chart = Chart(bars(*axes)) if axes else None
         # Each redraw plays many faces of each die, and most of those have been played before.
         self.play = lru_cache(maxsize=2000)(play)
         self.start = {name: inspect.signature(play).parameters[name].default for name in controls}
@@ -129,14 +130,6 @@ class Dials(LessonPanel):
 
 
 class Bench(Group):
-    def __init__(
-        self,
-        scenario: Scenario,
-        rules: tuple[str, ...],
-        play: Callable[..., Shown],
-        controls: dict[str, Control],
-        axes: tuple[str, str] | None,
-    ) -> None:
-        self.chart = Chart(bars(*axes)) if axes else None
-        self.dials = Dials(scenario, rules, play, controls, self.chart)
-        super().__init__([self.dials, self.chart] if self.chart else [self.dials], "bb-bench")
+    def __init__(self, dials: Dials) -> None:
+        self.dials, self.chart = dials, dials.chart
+        super().__init__([dials, dials.chart] if dials.chart else [dials], "bb-bench")

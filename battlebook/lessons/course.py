@@ -13,7 +13,7 @@ from battlebook.engine.system import system_named
 from battlebook.engine.verbs import F
 from battlebook.files.folder import KIT
 from battlebook.files.scenarios import load, validate
-from battlebook.lessons.bench import Bench, Control
+from battlebook.lessons.bench import Bench, Control, Dials
 from battlebook.lessons.coach import GuidedBattle
 from battlebook.lessons.panels import HouseRuleOdds, Quiz, Rulebook
 from battlebook.widgets.base import Group
@@ -52,7 +52,7 @@ class Course:
 
     def bench(self, *rules: str, axes: tuple[str, str] | None = None, **controls: Control) -> Callable[[F], F]:
         """For a function from the controls' values to a `Shown`. Its defaults are where they start."""
-        return self._adding(lambda play: Bench(example(self.first), rules, play, controls, axes))
+        return self._adding(lambda play: Bench(Dials(example(self.first), rules, play, controls, axes)))
 
     def quiz(self, *cases: tuple[Any, ...]) -> Callable[[F], F]:
         """For a function from one case to an `Exercise`."""
