@@ -12,6 +12,7 @@ import battlebook
 from battlebook import Battle, BattlebookError, whatif
 from battlebook.charts import whatif as charts
 from battlebook.charts.style import to_spec
+from battlebook.files.folder import Folder
 from battlebook.widgets import WhatIfLab
 from tests.kit import SCENARIOS, example, standing
 from tests.test_cinematic import PUBLISHED_DICE, battle_of, exact_skirmish, side
@@ -189,14 +190,17 @@ def test_the_lab_keeps_a_variant_and_a_second_line(tmp_path):
         assert sliders.results.act("keep", values={"title": "High walls"})
     assert battlebook.load(tmp_path / "scenarios/high-walls-2.yaml").sides[0].modifiers[0].value == 4
 
-    lab.picker.use(Battle(example("siege"), seed=1).play(1, PUBLISHED_DICE))
+    played = Battle(example("siege"), seed=1).play(1, PUBLISHED_DICE)
+    played.save(tmp_path / "battles/real.battle")
+    lab.picker.use(played)
     lab.picker.act("step", value="0")
     lab.tools["Sliders"].knobs.act("turn", knob="Castle/Fortifications/value", value="6")
     rewind = lab.tools["Rewind"]
     assert rewind.act("ask", values={"outcome": "Castle"})
     assert rewind.act("keep")
     rewind.worker.wait()
-    assert Battle.open(rewind.line.path).rolls["total"][0] == 19
+    assert Battle.open(rewind.kept).rolls["total"][0] == 19
+    assert list(Folder(tmp_path).battles()) == [played.path, rewind.kept]
 
 
 @pytest.mark.browser

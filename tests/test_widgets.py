@@ -177,6 +177,15 @@ def test_a_damaged_save_does_not_stand_in_the_way(tmp_path):
     assert table.battle.round == 1
 
 
+def in_kernel(page, expression):
+    script = """async (expression) => {
+      const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+      const reply = await kernel.requestExecute({ code: "", silent: true, user_expressions: { expression } }).done;
+      return reply.content.user_expressions.expression.data["text/plain"];
+    }"""
+    return page.evaluate(script, expression)
+
+
 @pytest.mark.browser
 def test_the_siege_in_a_browser(lab):
     from playwright.sync_api import expect
@@ -208,6 +217,13 @@ def test_the_siege_in_a_browser(lab):
     expect(page.locator(".bb-next")).to_have_text("Take losses, check morale")
     page.click(".bb-redo")
     survivors(27, 18, 10, 405, 50, 22)
+
+    widgets = in_kernel(page, "len(__import__('ipywidgets').widgets.widget._instances)")
+    old = page.locator(".bb-screen").element_handle()
+    lab.command(page, "notebook:run-all-cells")
+    old.wait_for_element_state("hidden")
+    expect(page.locator(".bb-round")).to_have_text("Round 2")
+    assert in_kernel(page, "len(__import__('ipywidgets').widgets.widget._instances)") == widgets
 
     (save,) = (lab.folder / "battles").iterdir()
     before = Battle.open(save, autosave=False)

@@ -1,7 +1,10 @@
 """Sliders for everything, with the baseline and the variant side by side."""
 
+import os
+import time
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -35,6 +38,16 @@ def typed(knob: Knob, text: str | bool) -> Value:
     except ValueError:
         raise BattlebookError(f"'{text}' is not a value for {knob.label}.") from None
     return int(number) if number.is_integer() else number
+
+
+def set_aside(line: Battle, title: str, folder: Folder) -> Path:
+    """Saves a what-if as older than the latest battle, which a restart resumes and the players' screen shows."""
+    path, line = folder.new_save(title), line.branch()
+    latest = max((each.stat().st_mtime for each in path.parent.glob("*.battle")), default=time.time())
+    line.scenario = line.scenario.model_copy(update={"title": title})
+    line.save(draft := path.with_suffix(".draft"))
+    os.utime(draft, (latest - 2, latest - 2))
+    return draft.rename(path)
 
 
 class Sliders(Group):
@@ -122,8 +135,7 @@ class Results(Inquiry):
     def do_keep(self, values: dict[str, str]) -> None:
         variant, title = self.subject.variant(self.changes), values["title"].strip() or "Variant"
         if isinstance(variant, Battle):
-            variant.scenario = variant.scenario.model_copy(update={"title": title[:200]})
-            variant.save(path := self.folder.new_save(title))
+            path = set_aside(variant, title[:200], self.folder)
         else:
             path = self.folder.keep(variant.model_copy(update={"title": title[:200]}))
         self.kept = f"Saved as {path.parent.name}/{path.name}."

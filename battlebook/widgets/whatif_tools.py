@@ -1,6 +1,7 @@
 """The what-if lab's other tabs. Each is a form, an answer in words, and a chart."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ClassVar
 
 import altair as alt
@@ -17,7 +18,7 @@ from battlebook.whatif.variants import Subject
 from battlebook.widgets.base import Group
 from battlebook.widgets.chart import Chart
 from battlebook.widgets.inquiry import Inquiry
-from battlebook.widgets.whatif_sliders import Results, typed
+from battlebook.widgets.whatif_sliders import Results, set_aside, typed
 
 
 class Tool(Inquiry):
@@ -132,18 +133,17 @@ class Rewind(Tool):
     def __init__(self, sliders: Results, battle: Battle, step: int) -> None:
         self.battle, self.step = battle, step
         self.line: Battle | None = None
+        self.kept: Path | None = None
         super().__init__(sliders)
 
     def do_ask(self, values: dict[str, str]) -> None:
         self.changes = self.sliders.changes
         first, second = self.battle, whatif.rewind(self.battle, self.step, self.changes)
-        self.line, outcome = second, values["outcome"]
+        self.line, self.kept, outcome = second, None, values["outcome"]
         self.ask(
             self.subject.baseline, 120, lambda n, progress: whatif.compare_lines(first, second, outcome, n, 0, progress)
         )
 
     def do_keep(self) -> None:
         assert self.line
-        title = f"{self.battle.scenario.title[:180]} (what if)"
-        self.line.scenario = self.line.scenario.model_copy(update={"title": title})
-        self.line.save(self.line.path or self.sliders.folder.new_save(title))
+        self.kept = set_aside(self.line, f"{self.battle.scenario.title[:180]} (what if)", self.sliders.folder)
