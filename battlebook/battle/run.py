@@ -72,7 +72,7 @@ class Run:
 
     def step(self, answerer: Answerer, span: int = 1) -> bool:
         """Plays one step, or up to `span` of one round as one. False if it stopped at a question."""
-        stage, entered, committed, played = self.stage, [], {}, 0
+        stage, entered, committed, played = self.stage, [], dict[str, int](), 0
 
         def ask(question: Question) -> int:
             own = question.suggestion
