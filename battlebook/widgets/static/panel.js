@@ -87,7 +87,7 @@ function renderPanel({ model, el }) {
       return document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen();
     }
     const node = target.closest("[data-do]");
-    if (node && !node.matches("input, select, textarea, form")) tell(node);
+    if (node && !node.matches("input, select, textarea, form")) tell(node, {}, () => node.isConnected || document.activeElement !== document.body || screen().querySelector(".bb-next")?.focus({ preventScroll: true }));
   });
   // A moving slider has one message in flight at most, so a slow kernel never falls behind it.
   let sliding = null;
