@@ -234,6 +234,25 @@ def test_a_modifier_that_is_held_back_is_not_spent_unasked():
     assert battle.rolls.query("name == 'Castle' and roll == 'battle_test'")["bonus"].tolist() == [13, 11, 9]
 
 
+@pytest.mark.parametrize("put_off", ["Wait", "Next"])
+def test_putting_one_modifier_off_does_not_spend_another(put_off):
+    plan = [{"name": "First", "value": 1, "once": True}, {"name": "Second", "value": 2, "once": True}]
+    battle = battle_of(side("A", modifiers=plan))
+    battle.choose("First", put_off)
+    battle.next()
+    assert totals(battle) == [10, 10]
+
+
+def test_a_heros_prompt_reads_the_table_face_by_face():
+    armed = side("B", weapons={"melee": AXE})
+    assert battle_of(side("A", heroes=[hero()]), armed).prompt.endswith(
+        "+0 (3 hits) on 1, +2 (2 hits) on 2–5, +3 (1 hit) on 6–9, +4 on 10"
+    )
+    assert battle_of(side("A", heroes=[hero(stance="ranged", ranged=12)]), armed).prompt.endswith(
+        ": +2 on 1–4, +3 on 5+"
+    )
+
+
 def test_a_forgotten_modifier_keeps_every_die():
     battle = Battle(example("siege")).play(1, PUBLISHED_DICE)
     battle.do(AddModifier(side="Castle", name="Cavalry", value=4, once=True))

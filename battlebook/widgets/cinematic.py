@@ -32,7 +32,7 @@ class Heroes(BattlePanel):
 
 
 class Board(Group):
-    on_board = frozenset({"stance", "hero_feat", "heroic_feat", "one_use"})
+    on_board = frozenset({"stance", "hero_feat", "heroic_feat", "one_use", "recovery"})
 
     def __init__(self, battle: Battle) -> None:
         self.roster, self.modifiers, self.heroes = Roster(battle), ModifierSliders(battle), Heroes(battle)

@@ -56,5 +56,5 @@ def _tactics(side: Side) -> list[str]:
         lines.append(f"{side.name}: {'; '.join(uses)}.")
     doing = {Stance.OUT: "stays out", Stance.MELEE: "fights in melee", Stance.RANGED: "shoots"}
     if heroes := [f"{hero.name} {doing[hero.stance]}" for hero in side.heroes if not hero.down and not hero.withdrawn]:
-        lines.append(f"{side.name}: {', '.join(heroes)}, each until down.")
+        lines.append(f"{side.name}: {', '.join(heroes)}, until down.")
     return lines

@@ -9,7 +9,7 @@ from battlebook.engine.model import Amount, Name, Stat
 from battlebook.engine.scenario import DRAW
 from battlebook.systems.cinematic import scenario as spec
 from battlebook.systems.cinematic.state import Cinematic, Hero, Phase, Side, new_hero, new_modifier, new_troop
-from battlebook.systems.cinematic.wording import verdict
+from battlebook.systems.cinematic.wording import told, verdict
 
 # The modifiers that the published example shows: name, value, and whether it is for one use.
 PRESETS = [
@@ -36,8 +36,7 @@ class AddModifier(Edit):
     def apply(self, battle: Cinematic) -> Said:
         side = battle.find(self.side, Side)
         _add_modifier(battle, side, self.name, self.value, self.once)
-        text = f"{side.name}: {self.name} {signed(self.value)}{', for one use' * self.once}."
-        return Said(text, "" if side.side else text)
+        return told(side.side, f"{side.name}: {self.name} {signed(self.value)}{', for one use' * self.once}.")
 
 
 class Reinforce(Edit, spec.Troop):
@@ -52,7 +51,7 @@ class Reinforce(Edit, spec.Troop):
         side = battle.find(self.side, Side)
         joining(new_troop(side, self), side.troops)
         text = f"{side.name}: {self.count:,} {self.name} join the battle."
-        return Said(text, f"{side.name}: {self.name} join the battle." if side.side else text)
+        return told(side.side, text, f"{side.name}: {self.name} join the battle.")
 
 
 class AddHero(Edit, spec.Hero):
@@ -83,8 +82,7 @@ class Heal(Edit):
             raise BattlebookError(f"{hero.name} has too little damage to heal.")
         _spend_drama_point(hero)
         hero.life_points += healed
-        text = f"{hero.name} spends a Drama Point on I Think I'm Okay: heals {healed} Life Points."
-        return Said(text, "" if hero.side else text)
+        return told(hero.side, f"{hero.name} spends a Drama Point on I Think I'm Okay: heals {healed} Life Points.")
 
 
 class Duel(Edit):
@@ -105,13 +103,13 @@ class Duel(Edit):
             raise BattlebookError(f"{hero.name} is down.")
         _spend_drama_point(hero)
         hero.life_points -= self.damage_taken
-        side, text = (battle.sides[hero.side], f"{hero.name} duels {self.foe} and takes {self.damage_taken} damage.")
+        side, text = battle.sides[hero.side], f"{hero.name} duels {self.foe} and takes {self.damage_taken} damage."
         if self.modifier:
             name = f"{hero.name}'s duel with {self.foe}"[:190]
             earlier = sum(each.name.startswith(name) for each in side.modifiers)
             _add_modifier(battle, side, name + f" ({earlier + 1})" * bool(earlier), self.modifier, not self.lasting)
             text += f" {signed(self.modifier)} to {'each' if self.lasting else 'the next'} Battle Test."
-        return Said(text, f"{hero.name} duels {self.foe}." if hero.side else text)
+        return told(hero.side, text, f"{hero.name} duels {self.foe}.")
 
 
 class Call(Edit):

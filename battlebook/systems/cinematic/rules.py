@@ -74,7 +74,7 @@ def fight(battle: Cinematic, hero: Hero, enemy: Side) -> None:
     in_melee = hero.stance == Stance.MELEE
     skill = hero.melee if in_melee else hero.ranged
     levels = success_levels(check(battle, "hero", hero, D10, ("skill", skill), ("Heroic Feat", HEROIC_FEAT * feat)))
-    hero.bonus, hits = (THICK_OF_IT if in_melee else SNIPER)[min((levels + 1) // 2, 3)]
+    hero.bonus, hits = hero_table(hero.stance, levels)
     weapon = enemy.melee_weapon if in_melee else enemy.ranged_weapon
     hero.life_points -= hits * counterattack(weapon, hero.armor)
     hero.down = hero.life_points <= 0
@@ -86,6 +86,12 @@ def success_levels(total: int) -> int:
     if total < 17:
         return max(0, (total - 7) // 2)
     return 5 + max(0, (total - 18) // 3)
+
+
+@rule
+def hero_table(stance: Stance, levels: int) -> tuple[int, int]:
+    """The bonus to the Battle Test, and the number of counterattacks."""
+    return (THICK_OF_IT if stance == Stance.MELEE else SNIPER)[min((levels + 1) // 2, 3)]
 
 
 @rule
@@ -116,8 +122,10 @@ def declare(battle: Cinematic, side: Side) -> None:
     for modifier in side.modifiers:
         modifier.bonus = 0
         if modifier.once and not modifier.retired:
-            spend(battle, modifier, doctrine.use(battle, modifier, first_unplanned))
+            planned = doctrine.use(battle, modifier, first_unplanned)
+            # Putting one off must not spend the next in its place.
             first_unplanned = first_unplanned and modifier.round != ANY_ROUND
+            spend(battle, modifier, planned)
         elif not modifier.retired and modifier.round <= battle.round:
             modifier.bonus = modifier.value
     side.spent_drama = side.drama_points > 0 and choose(battle, "heroic_feat", side, side.drama == Drama.HEROIC_FEAT)
@@ -142,12 +150,11 @@ def spend(battle: Cinematic, modifier: Modifier, planned: Use) -> None:
 @rule
 def keep_best_hero(side: Side) -> None:
     best = 0
-    for hero in side.heroes:
-        best = max(best, hero.bonus)
-    for hero in side.heroes:
-        if hero.bonus == best:
-            best = -1
-        else:
+    for index, hero in enumerate(side.heroes):
+        if hero.bonus > side.heroes[best].bonus:
+            best = index
+    for index, hero in enumerate(side.heroes):
+        if index != best:
             hero.bonus = 0
 
 
@@ -195,7 +202,7 @@ def loss(troop: Troop, fighting_on: bool, minimum_loss: bool) -> int:
 @rule
 def take_losses(battle: Cinematic) -> None:
     for side in battle.sides:
-        if side.drama_points > 0 and not side.spent_drama and round_losses(side) > 0:
+        if may_recover(side):
             recover(battle, side)
         note(battle, "losses_taken", side)
         for troop in side.troops:
@@ -203,6 +210,11 @@ def take_losses(battle: Cinematic) -> None:
             troop.casualties += troop.losses
             troop.losses = 0
     battle.phase = Phase.MORALE
+
+
+@rule
+def may_recover(side: Side) -> bool:
+    return side.drama_points > 0 and not side.spent_drama and round_losses(side) > 0
 
 
 @rule

@@ -1,7 +1,9 @@
 """Cinematic's stages, prompts, options and log lines."""
 
+from itertools import groupby
+
 from battlebook.engine.chances import beats, needs
-from battlebook.engine.log import Roll, Said, counted, openly, percent, signed
+from battlebook.engine.log import Roll, Said, counted, minus, openly, percent, signed
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.system import Stage
 from battlebook.engine.table import foreseen
@@ -34,7 +36,8 @@ def stage(battle: Cinematic) -> Stage:
     if battle.phase == Phase.CONSTITUTION:
         return Stage("Casualties", "Roll Constitution", "casualties")
     losses = " and ".join(f"{side.name} {rules.round_losses(side):,}" for side in battle.sides)
-    return Stage("Morale", "Take losses, check morale", "morale", f"Losses this round: {losses}.")
+    saving = " A leader's Drama Point can save some." * any(map(rules.may_recover, battle.sides))
+    return Stage("Morale", "Take losses, check morale", "morale", f"Losses this round: {losses}.{saving}")
 
 
 def verdict(battle: Cinematic) -> str:
@@ -46,7 +49,21 @@ def verdict(battle: Cinematic) -> str:
 
 @wording.roll("hero's roll", "heroes")
 def hero(battle: Cinematic, hero: Hero, roll: Roll) -> str:
-    return needs(roll, rules.TARGET)
+    """The table, face by face: even a hero who cannot fail may be struck."""
+    enemy = battle.sides[1 - hero.side]
+    armed = bool((enemy.melee_weapon if hero.stance == Stance.MELEE else enemy.ranged_weapon).damage)
+
+    def result(face: int) -> str:
+        bonus, hits = rules.hero_table(hero.stance, rules.success_levels(face + roll.bonus))
+        return signed(bonus) + f" ({counted(hits, 'hit')})" * bool(armed and hits)
+
+    def span(faces: list[int]) -> str:
+        if len(faces) == 1:
+            return str(faces[0])
+        return f"{faces[0]}+" if faces[-1] == roll.dice.sides else f"{faces[0]}–{faces[-1]}"
+
+    bands = groupby(range(1, roll.dice.sides + 1), result)
+    return ", ".join(f"{text} on {span(list(faces))}" for text, faces in bands)
 
 
 @wording.roll("Battle Test", "battle_test")
@@ -121,7 +138,7 @@ def broken(battle: Cinematic, side: Side) -> list[Option]:
 # The log. The players hear all of their own side, and of the enemy only what they would see.
 
 
-def _told(side: int, text: str, of_the_enemy: str = "") -> Said:
+def told(side: int, text: str, of_the_enemy: str = "") -> Said:
     return Said(text, of_the_enemy if side else text)
 
 
@@ -131,7 +148,7 @@ def hero_fought(battle: Cinematic, hero: Hero, levels: int, hits: int, weapon: W
     text = f"{deed}: {counted(levels, 'Success Level') if levels else 'a failure'}, {signed(hero.bonus)}."
     seen, each = text, rules.counterattack(weapon, hero.armor)
     if hits and weapon.damage:
-        struck, left = f" {counted(hits, 'counterattack')}", f", leaving {hero.life_points} Life Points."
+        struck, left = f" {counted(hits, 'counterattack')}", f", leaving {minus(hero.life_points)} Life Points."
         working = f"({weapon.damage} − {hero.armor} armour) × {weapon.multiplier}"
         text += f"{struck} of {each} ({weapon.name}: {working}){left}"
         seen += f"{struck} of {each}{left}"
@@ -141,12 +158,12 @@ def hero_fought(battle: Cinematic, hero: Hero, levels: int, hits: int, weapon: W
 
 @wording.note("heroic_feat")
 def feat_declared(battle: Cinematic, side: Side) -> Said:
-    return _told(side.side, f"{side.leader} spends a Drama Point on a Heroic Feat. What turns the tide?")
+    return told(side.side, f"{side.leader} spends a Drama Point on a Heroic Feat. What turns the tide?")
 
 
 @wording.note("battle_test")
 def commanded(battle: Cinematic, side: Side) -> Said:
-    return _told(side.side, f"{side.name}: Battle Test {side.total}.")
+    return told(side.side, f"{side.name}: Battle Test {side.total}.")
 
 
 @wording.note("battle_test")
@@ -162,32 +179,32 @@ def round_decided(battle: Cinematic, _: Cinematic) -> Said:
 @wording.note("casualties")
 def endured(battle: Cinematic, troop: Troop, failed: bool) -> Said:
     if not failed:
-        return _told(troop.side, f"{troop.name}: no losses.", f"{troop.name}: no losses.")
+        return openly(f"{troop.name}: no losses.")
     fighting_on = battle.sides[troop.side].fighting_on
-    why = f"{20 if fighting_on else 10}% of {troop.starting:,}"
-    if troop.losses > rules.loss(troop, fighting_on, False):
+    why, share = f"{20 if fighting_on else 10}% of {troop.starting:,}", rules.loss(troop, fighting_on, False)
+    if troop.losses > share:
         why += ", but at least 1"
-    elif troop.losses < rules.loss(troop, fighting_on, False):
+    elif troop.losses < share:
         why += ", but no more are left"
-    return _told(troop.side, f"{troop.name}: {troop.losses:,} lost ({why}).", f"{troop.name}: losses.")
+    return told(troop.side, f"{troop.name}: {troop.losses:,} lost ({why}).", f"{troop.name}: losses.")
 
 
 @wording.note("recovery")
 def recovered(battle: Cinematic, side: Side, use: int, saved: int) -> Said:
     whom = "half the losses" if use == HALF_THE_LOSSES else side.troops[use].name
-    return _told(side.side, f"{side.leader} spends a Drama Point on I Think I'm Okay ({whom}): {saved:,} fight on.")
+    return told(side.side, f"{side.leader} spends a Drama Point on I Think I'm Okay ({whom}): {saved:,} fight on.")
 
 
 @wording.note("casualties")
 def losses_taken(battle: Cinematic, side: Side) -> Said:
     (left, starting), lost = rules.headcount(side), rules.round_losses(side)
-    return _told(side.side, f"{side.name}: {lost:,} lost, {left - lost:,} of {starting:,} left.")
+    return told(side.side, f"{side.name}: {lost:,} lost, {left - lost:,} of {starting:,} left.")
 
 
 @wording.note("morale")
 def steady(battle: Cinematic, side: Side, doubling: int) -> Said:
     willpower = f"Willpower {side.willpower}" + (f", doubled to {2 * side.willpower}," if doubling else "")
-    return _told(side.side, f"{side.name}: morale holds; {willpower} cannot fail.", f"{side.name}: morale holds.")
+    return told(side.side, f"{side.name}: morale holds; {willpower} cannot fail.", f"{side.name}: morale holds.")
 
 
 @wording.note("morale")
