@@ -13,7 +13,6 @@ from battlebook.battle.simulation import Position
 from battlebook.engine.edits import Change
 from battlebook.systems.massive.edits import AddCircumstance, AddTerrain, Call, Move, NewCommander, Reinforce, ZoomIn
 from battlebook.systems.massive.state import Order, Phase, Status, Unit
-from battlebook.systems.massive.tables import creature_rows
 from tests.kit import DATA, act_at_random, command, example, scenario
 from tests.test_contract import ending
 
@@ -136,7 +135,7 @@ def test_the_lowest_cr_dies_first_and_the_commander_last_among_equals():
     battle = duel({"creatures": creatures, "commander": "captain"})
     battle.edit("A", status="routed")
     battle.next([9, 1])
-    dead = {row["name"]: row["dead"] for row in creature_rows(battle.state) if row["unit"] == "A"}
+    dead = {creature.name: number for creature, number in get(battle, "A").fallen()}
     assert dead == {"Guard": 5, "Spy": 14, "Captain": 0, "Ogre": 0}
 
 
@@ -253,11 +252,28 @@ def test_both_sides_routing_is_a_draw():
     assert duel().play(dice=[20, 1, 1, 1, 1]).outcome == "draw"
 
 
+def test_the_chance_to_hit_keeps_a_sealed_retreat_secret():
+    holding, retreating = (duel(theirs={"order": order}) for order in ("hold", "retreat"))
+    assert holding.prompt == retreating.prompt
+    retreating.next([20, 9, 3])
+    assert "(retreating, so at a disadvantage): a hit by 6" in retreating.lines[-1].text
+    assert "retreating" not in retreating.lines[-1].public
+
+
+def test_the_chance_to_hit_allows_for_a_retreat_that_has_been_revealed():
+    battle = Battle(field([unit("A", order="hold")], [unit("B", 50, order="retreat", speed=0)]), seed=1)
+    battle.next(), battle.next(), battle.next([1, 20]), battle.next()
+    throws = list(product(range(1, 21), repeat=3))
+    hit, telling = (sum(min(a, b) - d >= by for a, b, d in throws) / len(throws) for by in (1, 5))
+    assert f"{hit:.0%} to hit B in melee ({telling:.0%} by 5+)" in battle.prompt
+
+
 def test_the_prompts_give_exact_chances():
     battle = duel({"order": "charge", "morale": 1}, {"melee": 13})
     throws = list(product(range(1, 21), repeat=3))
-    hit, telling = (sum(max(a, b) + 10 - d - 13 >= by for a, b, d in throws) / len(throws) for by in (1, 5))
-    assert f"{hit:.0%} to hit B in melee ({telling:.0%} by 5+)" in battle.prompt
+    hit = sum(max(a, b) + 10 > d + 13 for a, b, d in throws) / len(throws)
+    plain = sum(a + 10 > d + 13 for a, _, d in throws) / len(throws)
+    assert f"{hit:.0%} to hit B in melee ({plain:.0%} if retreating)" in battle.prompt
     battle.enter([12, 3])
     assert "9 or more on the die: 60%" in battle.prompt
     battle.next([20]), battle.next([1])

@@ -61,6 +61,23 @@ def test_the_map_shows_the_route_and_the_line_for_retreat():
     assert 'cx="50.0" cy="0.0" r="100"' in BattleMap(duel({"order": "retreat"})).html
 
 
+def test_the_line_of_attack_ends_at_the_targets_token():
+    board = BattleMap(duel(feet=5))
+    x, y = board.view()["spots"][get(board.battle, "B").key]
+    assert (x, y) != (5, 0)
+    assert f'x2="{x:.1f}" y2="{y:.1f}"' in board.html
+
+
+def test_the_charts_open_for_the_dead_and_undo_brings_the_map_back():
+    board = BattleMap(duel(), with_charts=True)
+    assert board.showing == "both"
+    board.act("show", what="map")
+    board.battle.play()
+    assert board.showing == "charts"
+    board.battle.undo()
+    assert board.showing == "map"
+
+
 def test_a_refused_move_waits_for_the_gm():
     battle = duel({"order": "charge"}, feet=1000)
     board = BattleMap(battle)
@@ -167,6 +184,11 @@ def test_a_battle_in_the_browser(lab):
     token("Poachers").locator(".bb-counter").click()
     expect(page.get_by_role("group", name="Riders: target").locator("[aria-pressed=true]")).to_have_text("Poachers")
     clicks += 2
+    dice_line = page.locator(".bb-prompt small", has_text="best of two")
+    expect(dice_line).to_have_css("font-size", "0px")  # The Poachers' order is still sealed.
+    page.get_by_label("Your own dice").focus()
+    expect(dice_line).to_have_css("font-size", "12px")
+    expect(page.locator(".bb-chart", has_text="Ratings by round")).to_be_visible()
     drag("Spears", 40)
     expect(page.locator(".bb-refusal")).to_contain_text("It is the turn of Riders")
     page.get_by_role("button", name="Move it anyway").click()

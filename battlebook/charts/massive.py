@@ -13,28 +13,34 @@ from battlebook.charts.style import ROWS, SHADES, Plot, by_round, by_side
 from battlebook.engine.system import Row, System
 from battlebook.systems.massive.state import Massive, Unit
 from battlebook.systems.massive.tables import ratings
+from battlebook.systems.massive.wording import the_dead
 
 MOST_BARS = 30
 KINDS = ["melee", "ranged"]
+UNITS = alt.Legend(
+    orient="right",
+    labelLimit=90,
+    labelExpr="slice(datum.label, 2)",
+    symbolType=alt.ExprRef("scale('shape', datum.value)"),
+)
 
 
-def _lines(title: str, scale: alt.Scale) -> alt.Chart:
-    legend = alt.Legend(
-        orient="right", labelLimit=90, labelExpr="slice(datum.label, 2)", symbolType="stroke", rowPadding=2
-    )
-    chart: alt.Chart = alt.Chart(ROWS, title=title).encode(
+def _lines(title: str, legend: alt.Legend | None) -> tuple[alt.Chart, alt.Chart]:
+    """A line for each unit, and its points. Their shapes tell the units apart without colour."""
+    base = alt.Chart(ROWS, title=title).encode(
         x=by_round("round").title(None),
-        y=alt.Y("value:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format="d"), scale=scale),
+        y=alt.Y("value:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format="d")),
         color=alt.Color("key:N", title=None, scale=alt.Scale(range={"field": "colour"}), legend=legend),
         tooltip=["round:O", "side:N", "unit:N", "kind:N", "value:Q"],
     )
-    return chart
+    points = base.mark_point(filled=True, size=30, opacity=1).encode(shape=alt.Shape("key:N", legend=None))
+    return base.mark_line(strokeWidth=1.8), points
 
 
 def draw_ratings(battle: Record) -> Any:
-    base = _lines("Ratings by round (ranged is dashed)", alt.Scale(zero=True))
+    lines, points = _lines("Ratings by round (ranged is dashed)", UNITS)
     dashes = alt.StrokeDash("kind:N", legend=None, scale=alt.Scale(domain=KINDS, range=[[1, 0], [4, 3]]))
-    return base.mark_line(strokeWidth=1.8).encode(strokeDash=dashes) + base.mark_circle(size=16, opacity=1)
+    return lines.encode(strokeDash=dashes) + points
 
 
 def rating_rows(battle: Record) -> list[Row]:
@@ -42,8 +48,7 @@ def rating_rows(battle: Record) -> list[Row]:
 
 
 def draw_morale(battle: Record) -> Any:
-    base = _lines("Morale by round", alt.Scale(zero=True))
-    return base.mark_line(strokeWidth=1.8) + base.mark_circle(size=16, opacity=1)
+    return alt.layer(*_lines("Morale by round", None))  # The ratings beside it have the legend.
 
 
 def morale_rows(battle: Record) -> list[Row]:
@@ -114,8 +119,7 @@ def _parts(unit: Unit, counted: bool) -> list[Row]:
         rows.append(span | {"creature": creature.name, "dead": dead, "of": creature.number, "label": ""})
         so_far += dead
     if counted:
-        named = ", ".join(f"{dead:,} {creature.name}" for creature, dead in shares if creature.cr and dead)
-        rows[-1]["label"] = named or f"{unit.dead:,} of {unit.size:,}"
+        rows[-1]["label"] = the_dead(unit) or f"{unit.dead:,} of {unit.size:,}"
     return rows
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from battlebook.battle import Battle
 from battlebook.engine.edits import Change
 from battlebook.engine.table import Question
-from battlebook.systems.massive import doctrine, tables, wording
+from battlebook.systems.massive import doctrine, tables, turns, wording
 from battlebook.systems.massive.edits import PRESETS, AddCircumstance
 from battlebook.systems.massive.state import Phase, Unit
 from battlebook.widgets.base import Group, static
@@ -22,11 +22,13 @@ class OrderPicker(BattlePanel):
 
     def view(self) -> dict[str, Any]:
         state, (acting, plan) = self.battle.state, action_of(self.battle)
+        target = plan and plan.target
         return super().view() | {
             "orders": self._orders(),
             "suggested": {unit.key: doctrine.order(state, unit) for unit in self._ordering().values()},
             "acting": acting,
             "plan": plan,
+            "target_sealed": target and all(unit.key != target.key for unit in turns.has_acted(state)),
             "warnings": [] if state.round > 1 or state.phase > Phase.COMMAND else tables.warnings(state)[:3],
             "explained": wording.ORDERS,
             "presets": PRESETS,

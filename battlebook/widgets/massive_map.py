@@ -18,7 +18,9 @@ from battlebook.systems.massive.wording import shown
 from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
 
-WIDE, HIGH = 700, 440  # About the map's size on a laptop, in pixels. Tokens are drawn to that scale.
+# About the map's size on a laptop, in pixels, alone and over the charts. Tokens are drawn to that scale.
+WIDE, HIGH, HIGH_OVER_CHARTS = 700, 440, 330
+FEW_UNITS = 7  # Up to this many, the map starts with the charts below it.
 MOST_NAMED, MOST_SPREAD = 40, 120
 ZOOM, MOST_ZOOMS = 1.8, 5
 # Where a token may go when its own spot is taken, in token sizes, nearest first.
@@ -34,13 +36,14 @@ class Frame(NamedTuple):
     y: float
     width: float
     height: float
+    high: int = HIGH  # The pixels that there is room for.
 
     def shows(self, x: float, y: float) -> bool:
         return -1 <= x - self.x <= self.width + 1 and -1 <= y - self.y <= self.height + 1
 
     @property
     def pixel(self) -> float:
-        return max(self.width / WIDE, self.height / HIGH)
+        return max(self.width / WIDE, self.height / self.high)
 
     @property
     def grid(self) -> float:
@@ -64,9 +67,10 @@ def field_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
 
 def zoomed(field: Frame, x: float, y: float, times: float) -> Frame:
     """A part of the field, as nearly centred on a point as the field's edges allow."""
-    width, height = min(field.width, WIDE * field.pixel / times), min(field.height, HIGH * field.pixel / times)
+    width, height = min(field.width, WIDE * field.pixel / times), min(field.height, field.high * field.pixel / times)
     left = min(max(x - width / 2, field.x), field.x + field.width - width)
-    return Frame(left, min(max(y - height / 2, field.y), field.y + field.height - height), width, height)
+    top = min(max(y - height / 2, field.y), field.y + field.height - height)
+    return Frame(left, top, width, height, field.high)
 
 
 def spread(units: list[Unit], frame: Frame, named: bool) -> dict[str, tuple[float, float]]:
@@ -107,7 +111,9 @@ class BattleMap(BattlePanel):
 
     def __init__(self, source: Battle | Scenario, with_charts: bool = False) -> None:
         battle = as_battle(source)
-        self.with_charts, self.charts_open = with_charts, battle.over
+        self.with_charts = with_charts
+        self._in_play = "both" if with_charts and len(battle.state.units) <= FEW_UNITS else "map"
+        self.showing = "charts" if battle.over else self._in_play
         self.zoom = 0
         self.refused: tuple[Move, str] | None = None
         self._was_over, self._name = battle.over, f"bb-{uuid4().hex}"
@@ -118,9 +124,11 @@ class BattleMap(BattlePanel):
 
     def view(self) -> dict[str, Any]:
         state, (acting, plan) = self.battle.state, action_of(self.battle)
-        # The acting unit is placed first, so that its token is where its rings are.
-        fielded = sorted((unit for unit in state.units if not unit.status), key=lambda unit: unit is not acting)
-        frame = field_of(state, self._deployed)
+        # The acting unit is placed first and its target next, so that their tokens are where the rings are.
+        target = plan and plan.target and plan.target.key
+        fielded = [unit for unit in state.units if not unit.status]
+        fielded.sort(key=lambda unit: (unit is not acting, unit.key != target))
+        frame = field_of(state, self._deployed)._replace(high=HIGH_OVER_CHARTS if self.showing == "both" else HIGH)
         if self.zoom and fielded:
             middle = [acting] if acting else fielded
             x, y = median(unit.x for unit in middle), median(unit.y for unit in middle)
@@ -179,8 +187,11 @@ class BattleMap(BattlePanel):
         """Closes in on the acting unit, or between turns on the middle of the armies."""
         self.zoom = min(max(self.zoom + int(by), 0), MOST_ZOOMS)
 
-    def do_show(self, charts: str) -> None:
-        self.charts_open = charts == "yes"
+    def do_show(self, what: str) -> None:
+        """`map`, `both` or `charts`."""
+        self.showing = what
+        if what != "charts":
+            self._in_play = what
 
     def _target(self) -> Question | None:
         return next((each for each in self.battle.choices if each.what == "target"), None)
@@ -188,5 +199,6 @@ class BattleMap(BattlePanel):
     def _followed(self) -> None:
         self.refused = None
         if self.battle.over != self._was_over:
-            self.charts_open = self._was_over = self.battle.over
+            self._was_over = self.battle.over
+            self.showing = "charts" if self.battle.over else self._in_play
         super()._followed()

@@ -14,7 +14,7 @@ from battlebook.systems.massive import combat, doctrine, moves, muster, rules, t
 from battlebook.systems.massive import scenario as spec
 from battlebook.systems.massive.movement import enemies, gap
 from battlebook.systems.massive.state import FOR_GOOD, Massive, Phase, Side, Status, Unit
-from battlebook.systems.massive.wording import shown, verdict
+from battlebook.systems.massive.wording import now, told, verdict
 
 PRESETS: dict[str, Literal["both", "melee"]] = {"Higher ground": "both", "Flanking": "melee", "Ambush": "both"}
 
@@ -56,8 +56,7 @@ class AddCircumstance(Edit, spec.Circumstance):
         unit.circumstances = [each for each in unit.circumstances if each.name.casefold() != self.name.casefold()]
         joining(new, unit.circumstances)
         attacks = "all its attacks" if self.applies == "both" else f"its {self.applies} attacks"
-        text = f"{unit.name}: {self.name} favours {attacks}{'' if self.lasting else ' this round'}."
-        return Said(text, "" if unit.side else text)
+        return told(unit, f"{unit.name}: {self.name} favours {attacks}{'' if self.lasting else ' this round'}.")
 
 
 class ZoomIn(Edit):
@@ -85,8 +84,7 @@ class ZoomIn(Edit):
         rules.shift_morale(unit, self.morale_change)
         unit.status = {"routs": Status.ROUTED, "leaves": Status.LEFT}.get(self.fate, unit.status)
         deed, gone = f"{self.what_happened.rstrip('.')}.", f" {unit.name}: {words(unit.status)}." * bool(unit.status)
-        text = f"{deed} {unit.name}: now {shown(unit)}, Morale {signed(unit.morale)}.{gone}"
-        return Said(text, deed + gone if unit.side else text)
+        return told(unit, f"{deed} {unit.name}: {now(unit)}.{gone}", deed + gone)
 
 
 class NewCommander(Edit):
@@ -109,7 +107,7 @@ class NewCommander(Edit):
             [each._replace(commander=each.name.casefold() == leads) for each in unit.creatures]
         )
         text = f"{unit.name}: {self.name or 'nobody'} takes command, for a Leader Rating of {signed(unit.leader)}."
-        return Said(text, "" if unit.side else text)
+        return told(unit, text)
 
 
 class Reinforce(Edit, spec.Unit):

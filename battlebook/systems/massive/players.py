@@ -9,7 +9,7 @@ from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.scenario import MassiveScenario
 from battlebook.systems.massive.state import Massive, Phase, Status, Unit
 from battlebook.systems.massive.turns import has_acted
-from battlebook.systems.massive.wording import shown
+from battlebook.systems.massive.wording import shown, the_dead
 
 RATINGS = "Melee/Ranged"
 
@@ -73,9 +73,8 @@ def _losses(unit: Unit, counted: bool) -> Entry:
         figure(unit, "Rating lost", max(0, unit.fresh_rating - strength(unit)), under=NEVER_TOLD),
     ]
     if counted:
-        kinds = [f"{dead:,} {each.name}" for each, dead in unit.fallen() if dead and each.cr]
         tally: dict[str, object] = {"Survivors": unit.size - unit.dead}
-        tally |= {"The dead were": ", ".join(kinds)} if kinds else {}
+        tally |= {"The dead were": kinds} if (kinds := the_dead(unit)) else {}
         figures.append(figure(unit, "Dead", unit.dead))
         figures += [figure(unit, label, each, under=NEVER_TOLD) for label, each in tally.items()]
     return Entry(unit.name, figures, words(unit.status) * bool(unit.status), unseen=True)

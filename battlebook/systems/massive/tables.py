@@ -34,17 +34,6 @@ def rows(battle: Massive) -> list[Row]:
     ]
 
 
-def creature_rows(battle: Massive) -> list[Row]:
-    """A row for each kind of creature in each unit, in the order in which they die."""
-    return [
-        {"side": side.name, "unit": unit.name, "name": creature.name, "cr": creature.cr}
-        | {"count": creature.number, "dead": dead, "survivors": creature.number - dead}
-        for side in battle.sides
-        for unit in side.units
-        for creature, dead in unit.fallen()
-    ]
-
-
 def summary(battle: Massive) -> Row:
     def entry(unit: Unit) -> Row:
         dead = {creature.name: number for creature, number in unit.fallen() if number}

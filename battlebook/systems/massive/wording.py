@@ -1,7 +1,9 @@
 """Massive Battle's stages, prompts, options and log lines."""
 
+from dataclasses import replace
+
 from battlebook.engine.chances import beats, needs
-from battlebook.engine.log import Roll, Said, counted, openly, percent, signed
+from battlebook.engine.log import Roll, Said, counted, minus, openly, percent, signed
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
 from battlebook.engine.system import Stage
@@ -41,7 +43,8 @@ def stage(battle: Massive) -> Stage:
             name, order = f"{unit.name} ({battle.sides[unit.side].name})", words(unit.order)
             if not unit.order:
                 return Stage(name, "Pass", "actions", f"{unit.name}: no order this round.")
-            return Stage(name, f"{order.title()}: {unit.name}", order, f"{unit.name}: {order.title()}. {_plan(unit)}")
+            action = f"{unit.name}: {order.title()}"
+            return Stage(name, action, order, f"{action}. {_plan(unit)}")
         case Phase.MORALE:
             return Stage("Morale", "Roll all morale checks", "morale", "Every check has its die.")
     return Stage("The dead", "Count the dead", "deaths", f"{verdict(battle)} No unit has to roll.")
@@ -51,7 +54,7 @@ def _plan(unit: Unit) -> str:
     """Shown when the action has no die to roll."""
     if unit.order in (Order.MARCH, Order.RETREAT):
         return "Drag the unit, or take the move shown."
-    return "As things stand, it makes no attack." + " Drag it, or take the move shown." * (unit.order == Order.CHARGE)
+    return "No attack as things stand." + " Drag it, or take the move shown." * (unit.order == Order.CHARGE)
 
 
 def verdict(battle: Massive) -> str:
@@ -61,6 +64,11 @@ def verdict(battle: Massive) -> str:
 def shown(unit: Unit) -> str:
     """Such as `16/–`: the Melee and Ranged Ratings."""
     return "/".join("–" if value is None else f"{value:,}" for value in ratings(unit).values())
+
+
+def the_dead(unit: Unit) -> str:
+    """Such as `20 Orc, 1 Chief`. It is empty for a unit that was typed as ratings."""
+    return ", ".join(f"{dead:,} {each.name}" for each, dead in unit.fallen() if dead and each.cr)
 
 
 def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: int = 0) -> float:
@@ -92,8 +100,15 @@ def roll_off(battle: Massive, unit: Unit, roll: Roll) -> str:
 def attack(battle: Massive, unit: Unit, roll: Roll) -> str:
     defender = enemies(battle, unit)[battle.target]
     kind = combat.first_of(battle.attacks)
-    hit, telling = (percent(hit_chance(battle, unit, defender, kind, by)) for by in (0, TELLING))
-    return f"{hit} to hit {defender.name} {'in melee' if kind == MELEE else 'at range'} ({telling} by {TELLING}+)"
+
+    def chance(order: Order, by: int = 0) -> str:
+        return percent(hit_chance(battle, unit, replace(defender, order=order), kind, by))
+
+    aim = f"to hit {defender.name} {'in melee' if kind == MELEE else 'at range'}"
+    if defender not in turns.has_acted(battle):
+        # Its order is sealed, and the one true chance would give a Retreat away.
+        return f"{chance(Order.NONE)} {aim} ({chance(Order.RETREAT)} if retreating)"
+    return f"{chance(defender.order)} {aim} ({chance(defender.order, TELLING)} by {TELLING}+)"
 
 
 @wording.roll("defence", "attacks")
@@ -149,12 +164,12 @@ def leave(battle: Massive, unit: Unit) -> list[Option]:
 # The log. The players hear what anyone on the field would see, and their own units' rolls.
 
 
-def _told(unit: Unit, text: str, of_the_enemy: str = "") -> Said:
+def told(unit: Unit, text: str, of_the_enemy: str = "") -> Said:
     return Said(text, of_the_enemy if unit.side else text)
 
 
-def _now(unit: Unit) -> str:
-    return f"now {shown(unit)}, Morale {signed(unit.morale)}"
+def now(unit: Unit) -> str:
+    return f"now {shown(unit)} with Morale {minus(unit.morale)}"
 
 
 def _routs(*units: Unit) -> str:
@@ -168,7 +183,7 @@ def sealed(battle: Massive, side: Side) -> Said:
 
 @wording.note("initiative")
 def readied(battle: Massive, unit: Unit) -> Said:
-    return _told(unit, f"{unit.name}: initiative {unit.initiative}.")
+    return told(unit, f"{unit.name}: initiative {unit.initiative}.")
 
 
 @wording.note("initiative")
@@ -199,23 +214,23 @@ def engaged(battle: Massive, unit: Unit) -> Said:
 def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin: int, lost: int) -> Said:
     deed = f"{attacker.name} {'in melee with' if kind == MELEE else 'shooting at'} {defender.name}"
     wear, routs = f"{attacker.name}: −1, now {shown(attacker)}.", _routs(defender, attacker)
+    in_full = deed + " (retreating, so at a disadvantage)" * (defender.order == Order.RETREAT)
     if not lost:
-        return Said(
-            f"{deed}: a miss{f' by {-margin}' if margin else ' on a tie'}. {wear}{routs}", f"{deed}: a miss.{routs}"
-        )
+        how = f"by {-margin}" if margin else "on a tie"
+        return Said(f"{in_full}: a miss {how}. {wear}{routs}", f"{deed}: a miss.{routs}")
     parts = [f"{HIT} for the hit", *[f"{margin // TELLING} for the margin"] * (margin >= TELLING)]
     own = [each.name for each in attacker.circumstances if combat.counts(battle, each, kind)]
     parts += [f"1 for {name}" for name in own + from_the_ground(battle, attacker, defender, kind)]
     why = f" ({', '.join(parts)})" if len(parts) > 1 else ""
     cost = f"−{lost}{why}{' and −1 Morale' * (margin >= TELLING)}"
-    text = f"{deed}: a hit by {margin}. {defender.name}: {cost}, {_now(defender)}. {wear}{routs}"
+    text = f"{in_full}: a hit by {margin}. {defender.name}: {cost}, {now(defender)}. {wear}{routs}"
     return Said(text, f"{deed}: a hit.{routs}")
 
 
 @wording.note("rally")
 def rallied(battle: Massive, unit: Unit, gain: int) -> Said:
-    result = f"Morale is now {signed(unit.morale)}" if gain else "It has no effect"
-    return _told(unit, f"{unit.name}: Rally. {result}.", f"{unit.name}: Rally.")
+    result = f"Morale is now {minus(unit.morale)}" if gain else "It has no effect"
+    return told(unit, f"{unit.name}: Rally. {result}.", f"{unit.name}: Rally.")
 
 
 @wording.note("retreat")
@@ -229,18 +244,19 @@ def morale_checked(battle: Massive, unit: Unit, total: int) -> Said:
     if total <= rules.ROUTS:
         result = "routed"
     elif total <= rules.WEAKENS:
-        result = f"{'some flee, −1 and −1 Morale' if total <= rules.SHAKES else 'weakened, −1'}, {_now(unit)}"
+        result = (
+            f"{'some flee, −1 rating and −1 Morale' if total <= rules.SHAKES else 'weakened, −1 rating'}, {now(unit)}"
+        )
     else:
         result = "steady"
-    text = f"{unit.name}, morale {total}: {result}.{_routs(unit) * (total > rules.ROUTS)}"
-    return _told(unit, text, _routs(unit).strip())
+    text = f"{unit.name}, morale check {total}: {result}.{_routs(unit) * (total > rules.ROUTS)}"
+    return told(unit, text, _routs(unit).strip())
 
 
 @wording.note("deaths")
 def buried(battle: Massive, unit: Unit, share: int) -> Said:
-    kinds = [f"{dead:,} {each.name}" for each, dead in unit.fallen() if dead and each.cr]
     text = f"{unit.name} ({words(unit.status)}): {share}% of {unit.size:,}, so {unit.dead:,} dead"
-    return _told(unit, f"{text}{': ' * bool(kinds)}{', '.join(kinds)}.")
+    return told(unit, f"{text}: {kinds}." if (kinds := the_dead(unit)) else f"{text}.")
 
 
 @wording.note("end")
