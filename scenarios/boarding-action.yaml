@@ -4,6 +4,9 @@ briefing: >
   Corsairs have cut through the hull of an ore hauler nine days from any help. Both crews are small,
   both captains are clever, and either side will give up before it is wiped out. Morale and Drama Points
   decide this one.
+players_briefing: >
+  Corsairs have cut through the hull, and help is nine days away. You know every duct of this ship, and
+  you can vent the cargo bay once. Make the prize cost more than it is worth.
 sides:
   - name: Crew
     leader: {name: The captain, intelligence: 4, influence: 3, willpower: 3, drama_points: 2}
@@ -28,7 +31,7 @@ sides:
       melee: {name: Boarding axe, damage: 15, multiplier: 2}
       ranged: {name: Needler, damage: 10, multiplier: 2}
     troops:
-      - {name: Boarders, count: 50, constitution: 3}
+      - {name: Boarders, count: 50, constitution: 3, reported: 30 or so}
       - {name: Breachers, count: 10, constitution: 5}
     modifiers:
       - {name: Better armed, value: 2}

@@ -7,6 +7,10 @@ briefing: >
   goblins are coming up the valley behind their warchief, a shaman and a harpy. The defenders have
   walls, two kinds of black powder and one great spell. The heroes' statistics are supplied by
   battlebook; the published example gives only their names. They stay out until you send them in.
+players_briefing: >
+  The Dreadaxe tribe is coming up the valley, and the castle has no back door. You have your walls,
+  bombs for the catapults, powder arrows and one great spell. Each of the last three works once, so
+  choose your moment.
 sides:
   - name: Castle
     leader: {name: Edward, intelligence: 3, influence: 4, willpower: 4, drama_points: 3}
@@ -32,9 +36,9 @@ sides:
       melee: {name: Axe, damage: 20, multiplier: 2}
       ranged: {name: Crossbow, damage: 12, multiplier: 2}
     troops:
-      - {name: Orcs, count: 450, constitution: 3}
+      - {name: Orcs, count: 450, constitution: 3, reported: about 300}
       - {name: Sergeants, count: 50, constitution: 4}
-      - {name: Goblins, count: 25, constitution: 3}
+      - {name: Goblins, count: 25, constitution: 3, reported: a few dozen}
     modifiers:
       - {name: Outnumbering, value: 4}
       - {name: War cry, value: 2}

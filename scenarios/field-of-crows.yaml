@@ -5,6 +5,10 @@ briefing: >
   The tribes have come down from the passes under one banner, and the Crown has met them on the last
   open ground before the capital. Neither army has a reserve behind it. The ruined abbey splits the
   centre, and the wings will meet first.
+players_briefing: >
+  The tribes have come down from the passes under one banner. This is the last open ground before the
+  capital, and there is no army behind yours. The ruined abbey splits the centre, and whoever takes the
+  barrow has the higher ground.
 map: {width: 2400, height: 1450}
 terrain:
   - {name: Ruined abbey, kind: wall, at: [1200, 720], size: [200, 150], angle: 15}
@@ -174,6 +178,7 @@ sides:
           - {name: Hobgoblin, count: 55, cr: 1/2, range: 600}
           - {name: Captain, count: 1, cr: 3, range: 600}
       - name: Hill giants
+        reported: two
         leader: -2
         morale: 7
         at: [2000, 830]
@@ -188,6 +193,7 @@ sides:
           - {name: Bugbear, count: 24, cr: 1}
           - {name: Chief, count: 1, cr: 3}
       - name: Trolls
+        reported: ten or more
         leader: -2
         morale: 8
         at: [1740, 1210]

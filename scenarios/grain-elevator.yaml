@@ -4,6 +4,10 @@ briefing: >
   Four winters after the cities fell, the dead have found the last full silo on the plains. They do not
   tire and they do not run. The townsfolk have a wall of school buses, one tanker of diesel and a
   generator that will not last until dawn. Retire the floodlights when it fails.
+players_briefing: >
+  The dead have found the silo, and without its grain nobody sees the spring. The buses are chained into
+  a wall, the ditch is full of diesel and the combine still starts. Hold until there are none left to
+  come.
 sides:
   - name: Townsfolk
     leader: {name: The sheriff, intelligence: 3, influence: 3, willpower: 3, drama_points: 2}
@@ -27,7 +31,7 @@ sides:
     weapons:
       melee: {name: Teeth, damage: 9, multiplier: 2}
     troops:
-      - {name: Shamblers, count: 600, constitution: 2}
+      - {name: Shamblers, count: 600, constitution: 2, reported: hundreds}
       - {name: Runners, count: 40, constitution: 3}
     modifiers:
       - {name: Outnumbering, value: 4}

@@ -5,6 +5,9 @@ briefing: >
   The river can be crossed at the bridge, or slowly at the ford. The Wardens are the weaker force, but
   their archers hold the knoll and their pikes the barricade. The host must come through the arrows,
   all but the lizardfolk, who swim, and the harpies, who care nothing for the ground at all.
+players_briefing: >
+  The Fen host must not cross the Heron. There are two ways over on foot: the bridge, where your pikes
+  have a barricade, and the ford. Your archers cover both from the knoll. Watch the water, and the sky.
 map: {width: 1800, height: 1150}
 terrain:
   - {name: Upper river, kind: water, at: [900, 70], size: [150, 180]}
@@ -32,8 +35,8 @@ sides:
       - {name: Ford guard, size: 80, melee: 13, leader: 1, morale: 4, speed: 300, at: [730, 1010], order: hold}
   - name: Fen host
     units:
-      - {name: Hobgoblins, commander: The warlord, size: 100, melee: 21, leader: 2, morale: 4, speed: 300, at: [1420, 260]}
+      - {name: Hobgoblins, commander: The warlord, size: 100, reported: about 150, melee: 21, leader: 2, morale: 4, speed: 300, at: [1420, 260]}
       - {name: Gnolls, size: 95, melee: 19, leader: 0, morale: 4, speed: 300, at: [1380, 540]}
       - {name: Bugbears, size: 38, melee: 19, leader: 0, morale: 4, speed: 300, at: [1420, 760]}
       - {name: Lizardfolk, size: 80, melee: 16, leader: 0, morale: 4, speed: 300, modes: [swim], at: [1450, 1020]}
-      - {name: Harpies, size: 24, melee: 12, leader: 1, morale: 3, speed: 400, modes: [fly], at: [1640, 130]}
+      - {name: Harpies, size: 24, reported: a dozen, melee: 12, leader: 1, morale: 3, speed: 400, modes: [fly], at: [1640, 130]}
