@@ -6,6 +6,9 @@ briefing: >
   The village's whole harvest is on one barge, and the barge is aground in the Narrows. River pirates are
   putting out from both banks. The tide will lift you off within the hour, if you and the bargehands can
   keep the deck until then.
+players_briefing: >
+  The barge is aground in the Narrows with the village's whole harvest aboard, and boats are putting out
+  from both banks. Keep the deck until the tide lifts you off.
 house_rules: {menu: open}
 phases: 3
 battle_factor: 2d10

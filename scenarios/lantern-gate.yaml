@@ -6,6 +6,9 @@ briefing: >
   The Ashen Host has reached the last gate of the pass. If the beacon above it is still burning at dawn,
   the valley will have had time to empty. The garrison is thin, the Host has brought a ram and
   something worse, and nobody on the wall may sit this night out.
+players_briefing: >
+  The Ashen Host is in the pass, and behind you the valley is still loading its carts. Keep the beacon
+  burning until dawn. If anyone means to slip out and look at the enemy, it must be now.
 phases: 5
 battle_factor: 4d20
 min_offensive: 1

@@ -8,6 +8,9 @@ briefing: >
   dry watercourse on their left and the swollen creek on their right. Only the rain holds them there. The
   ground is too soft for horses, and fog and damp strings leave little for archers to do. It will be
   settled on foot, today.
+players_briefing: >
+  You have run the northern raiders to earth on the flood plain at Tors Creek. When the rain stops, they
+  will be gone. Leave the horses, and do not count on your bows. There is time to scout before the horns blow.
 phases: 4
 battle_factor: 1d50
 berserk_booty: 1
@@ -26,7 +29,7 @@ outcomes:
     min_encounters: 8
     description: The raiders are finished as a fighting force.
     money: 1d50+200
-    rewards: [Lost weapons replaced, "Skin, cloth and leather armour mended", "All healing paid, for your animals too"]
+    rewards: [A new weapon for each one lost, "Free mending of cloth, skin or leather armour", "All healing paid, for your animals too"]
 honours:
   - {name: A medal, at: 40, fame: 5}
   - {name: A second medal, at: 80, fame: 5, money: 100, rewards: [A dagger of +1 damage]}

@@ -205,7 +205,7 @@ def test_strong_scouting_pays_by_danger_and_its_runner_misses_one_phase():
         paid.append(hero(battle).points - sum(paid))
     assert (paid, battle.state.party_points, hero(battle, "Bob").ready) == ([5, 10, 15, 20], 2, 2)
     assert offered(battle) == ["How encompassing", "Begin the battle"]
-    assert cues.learnt(battle.state)[0] == "The Battle Factor is 33."
+    assert any("The Battle Factor is 33." in (line.public or "") for line in battle.lines)
     scout(battle, "How encompassing", "Ann", "Bob", "Learnt nothing")
     assert (hero(battle).points, hero(battle, "Bob").ready, battle.state.knows_offensive) == (52, 3, False)
 
@@ -273,7 +273,9 @@ def test_all_eight_levels_and_their_qualifiers():
         battle.do(Call())
         seen.append(battle.play().outcome)
         assert set(battle.forces["status"]) == {"fallen" if outcome.name == "Total Loss" else "fighting"}
-        assert any("fall" in line.public for line in battle.lines if line.what == "reckoned")
+        (told,) = (line.public for line in battle.lines if line.what == "reckoned")
+        assert ("Every character falls" in told) == (outcome.name == "Total Loss")
+        assert ("comes away" in told) == outcome.name.endswith("Win")
     assert seen == [each.name for each in scenario.outcomes]
     assert len({each.grade for each in scenario.outcomes}) == 8
 

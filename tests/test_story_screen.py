@@ -62,7 +62,7 @@ def test_the_grid_shows_the_deadline_and_names_stay_text():
     battle = creek(character("<b>Ann</b>"), character("Bob"))
     picker, roster, slips = EncounterPicker(battle), Roster(battle), RewardSlips(battle)
     take(battle, "Fight!", "Died")
-    assert "Fight! −10 Last chance" in text(roster)
+    assert "Fight! −10 Can be saved" in text(roster)
     say(battle, "Rest")
     assert "Fight! −10 Save now" in text(roster)
     assert "&lt;b&gt;Ann" in picker.html
@@ -123,7 +123,9 @@ def test_tors_creek_from_scouting_to_rewards(lab):
         click(*clicks)
     expect(board.locator(".bb-deadline")).to_have_text("Save now")
     expect(board.locator(".bb-sum")).to_contain_text("= 85")  # 20, 15 scouted, 45 in phase 1 and 5 in phase 2.
-    click("Problematic", "Powerful Foe!")
+    click("Problematic")
+    expect(board.get_by_role("button", name="Powerful Foe!")).to_be_focused()
+    page.keyboard.press("Enter")
     expect(board.locator(".bb-rounds li")).to_have_count(5)
     page.click(".bb-next")
     expect(ask).to_contain_text("Sela: choose what to do")

@@ -23,7 +23,7 @@ def draw_points(battle: Record) -> Any:
         return alt.Chart(ROWS).transform_filter(alt.FieldEqualPredicate(field="kind", equal=kind)).encode(y=points)
 
     points = alt.Y("points:Q", title=None, axis=alt.Axis(tickCount=4, format="d", grid=False))
-    legend = alt.Legend(orient="right", labelLimit=62, labelExpr="slice(datum.label, 1)")
+    legend = alt.Legend(orient="right", labelLimit=92, labelExpr="slice(datum.label, 1)")
     colour = alt.Color("key:N", title=None, scale=alt.Scale(range={"field": "colour"}), legend=legend)
     bars = layer("share").mark_bar().encode(x=PHASE, color=colour, order="key:N", tooltip=["name:N", "points:Q"])
     totals = layer("total").mark_tick(color="#333333", thickness=2, opacity=1).encode(x=PHASE, tooltip=["points:Q"])
@@ -73,7 +73,7 @@ def point_rows(battle: Record) -> list[Row]:
 def draw_stamina(battle: Record) -> Any:
     base = alt.Chart(ROWS, title="Stamina, by phase").encode(
         x=PHASE,
-        y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=56, ticks=False, domain=False)),
+        y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=66, ticks=False, domain=False)),
         tooltip=["name:N", "phase:O", "stamina:Q", "penalty:Q"],
     )
     shade = alt.Scale(domain=[-1, 0, 1], range=[SIDES[1], GREY, SIDES[0]], interpolate="rgb", clamp=True)

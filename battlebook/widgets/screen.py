@@ -90,7 +90,7 @@ class TableScreen(Group):
     """Everything needed to run a battle. `teaching` plays one roll at a time, with its rule beside it.
 
     A system's `widgets.<system>.Board` fills the middle; its `on_board` names the choices that it shows itself,
-    and it may bring `tabs` of its own.
+    and it may bring `assumptions` for the Odds tab.
     """
 
     def __init__(self, source: Battle | Scenario, teaching: bool = False) -> None:
@@ -110,13 +110,14 @@ class TableScreen(Group):
         self.header = Header(self.lines)
         self.odds, self.advice = OddsBar(battle), Advice(battle)
         self.charts.children += (self.odds.chart(),)
+        assumptions = getattr(self.board, "assumptions", ())
         tabs = {
             "Log": self.lines,
             "GM": self.tools,
-            "Odds": Group([self.advice, self.odds.details()], "bb-odds-tab", column=True),
+            "Odds": Group([self.advice, self.odds.details(), *assumptions], "bb-odds-tab", column=True),
             "Dice": DiceRoller(),
         }
-        tabs |= getattr(self.board, "tabs", {}) | {"Rules": Rules(battle)}
+        tabs["Rules"] = Rules(battle)
         tabs["Share"] = self.share = Share(battle)
         self.tabs = ipywidgets.Tab(list(tabs.values()), titles=list(tabs), _dom_classes=["bb-tabs"])
         self.tabs.observe(self._wake, "selected_index")

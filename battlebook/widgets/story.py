@@ -20,6 +20,7 @@ class StoryPanel(BattlePanel):
 class EncounterPicker(StoryPanel):
     """Whatever is to be chosen now: a mission, a level, a title or a result, with its cost and its cues."""
 
+    _esm = static("panel.js", "story.js")
     template = "story/picker.html"
     classes = "bb-story-picker"
     alone = True  # With no main button beside it, it has its own.
@@ -63,7 +64,7 @@ class Board(Group):
 
     def __init__(self, battle: Battle) -> None:
         self.picker, self.slips, self.roster = EncounterPicker(battle), RewardSlips(battle), Roster(battle)
-        self.tabs = {"Risk": RiskSliders(battle)}
+        self.assumptions = [RiskSliders(battle)]
         self.picker.alone = False
         self.picker.redraw()
         super().__init__([self.picker, self.slips, self.roster], "bb-story-board", column=True)

@@ -30,9 +30,9 @@ def carry(scenario: StoryScenario, battle: Story, following: Row, recovered: Fra
         entry = entry | _gains(battle, hero, was) | {"current_hit_points": _health(hero, entry, recovered)}
         put(party, hero.name, entry)
         health = entry["current_hit_points"] and f"{entry['current_hit_points']} of {entry['hit_points']} hit points"
-        purse = f"{entry['money']:,} {battle.coin}, {entry['fame']} fame"
+        purse = entry["money"] and f"{entry['money']:,} {battle.coin}", entry["fame"] and f"{entry['fame']} fame"
         points = counted(entry["superiority_points"], "Superiority Point")
-        notes.append(f"{hero.name}: {', '.join(filter(None, [health, *hero.wounds, purse, points]))}.")
+        notes.append(f"{hero.name}: {', '.join(filter(None, [health, *hero.wounds, *purse, points]))}.")
     someone_left(party, "The party")
     return notes
 

@@ -75,9 +75,3 @@ def secret(battle: Story, which: Secret) -> str:
         case Secret.THRESHOLDS:
             return f"Points needed: {', '.join(f'{each.name} {each.at}' for each in battle.outcomes[1:]) or 'none'}."
     return ""
-
-
-def learnt(battle: Story) -> list[str]:
-    """Every secret that the players know."""
-    known = [secret(battle, each) for each in Secret if each and getattr(battle, f"knows_{each.name.lower()}")]
-    return known + [mission.secret for mission in battle.missions if mission.learnt and mission.secret]

@@ -8,7 +8,7 @@ from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Said, counted, openly, signed
 from battlebook.engine.model import Amount, Keyword, Name, Positive, Stat, Whole
-from battlebook.systems.story import scenario as spec
+from battlebook.systems.story import entries as spec
 from battlebook.systems.story.basics import HELP, award, can_act
 from battlebook.systems.story.rewards import slip
 from battlebook.systems.story.settling import latest_phase

@@ -18,7 +18,7 @@ from battlebook.systems.story.basics import (
     skill,
 )
 from battlebook.systems.story.cues import check_name, level_name
-from battlebook.systems.story.scenario import MAX_SCOUTS
+from battlebook.systems.story.entries import MAX_SCOUTS
 from battlebook.systems.story.state import (
     HEAL,
     LEVELS,

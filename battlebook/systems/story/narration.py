@@ -2,7 +2,7 @@
 
 from battlebook.engine.log import Said, counted, minus, openly, signed
 from battlebook.systems.story import ending
-from battlebook.systems.story.basics import DEATH, FAILURE, HELP, award, penalty
+from battlebook.systems.story.basics import DEATH, FAILURE, HELP, award, hurt, penalty
 from battlebook.systems.story.cues import ATTACKS, check_name, level_name, secret
 from battlebook.systems.story.rewards import QUALIFIERS, slip
 from battlebook.systems.story.state import NOBODY, NPC, Character, Cue, Encounter, Foe, Mission, Story
@@ -70,11 +70,11 @@ def chanced(battle: Story, hero: Character) -> Said:
 @wording.note("points")
 def survived(battle: Story, hero: Character) -> Said:
     fight = battle.fight
-    bounty, total = fight.kills * battle.kill_points, award(fight) + fight.kills * battle.kill_points
+    bounty = fight.kills * battle.kill_points
     terms = {"+ {} for fatigue": fight.bonus, "− {} for help": min(HELP * fight.helps, fight.points + fight.bonus)}
     working = " ".join(words.format(value) for words, value in (terms | {"+ {} for kills": bounty}).items() if value)
     text = f"{hero.name} survives {battle.encounters[fight.encounter].name}"
-    return openly(f"{text} and scores {total}" + (f" ({fight.points} {working})." if working else "."))
+    return openly(f"{text} and scores {award(fight) + bounty}" + (f" ({fight.points} {working})." if working else "."))
 
 
 @wording.note("encounters")
@@ -145,7 +145,7 @@ def turned_aside(battle: Story, helper: Character) -> Said:
 
 @wording.note("rest")
 def rested(battle: Story, hero: Character, healed: int) -> Said:
-    mended = f", and Medical Aid heals {healed}" if healed else ""
+    mended = f", and Medical Aid heals {healed}" if healed else ", but Medical Aid fails" * hurt(hero)
     return openly(f"{hero.name} rests. Stamina is back to {hero.stamina}{mended}.")
 
 

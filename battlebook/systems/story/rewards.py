@@ -8,13 +8,13 @@ from battlebook.systems.story.state import Character, Result, Story
 
 QUALIFIERS = {
     "total_loss": "Every character falls. Nearly all their goods are gone, and their name with them.",
-    "complete_loss": "Characters may have fallen. They lose their goods, and their standing suffers.",
-    "partial_loss": "Characters may have fallen. They lose part of their goods, and their standing suffers.",
-    "strategic_loss": "Characters may have fallen. They lose part of their goods, and perhaps some standing.",
-    "strategic_victory": "Characters may have fallen. They keep both their goods and their standing.",
-    "partial_win": "Characters may have fallen. They come away richer and better known.",
-    "complete_win": "Characters may have fallen. They come away much richer, and better known.",
-    "total_win": "Characters may have fallen. They come away with a fortune and a great name.",
+    "complete_loss": "The party loses its goods, and its standing suffers.",
+    "partial_loss": "The party loses part of its goods, and its standing suffers.",
+    "strategic_loss": "The party loses part of its goods, and perhaps some standing.",
+    "strategic_victory": "The party keeps both its goods and its standing.",
+    "partial_win": "The party comes away richer and better known.",
+    "complete_win": "The party comes away much richer, and better known.",
+    "total_win": "The party comes away with a fortune and a great name.",
 }
 
 

@@ -2,7 +2,7 @@
 
 from battlebook.engine.verbs import D20, check, choose, note, rule
 from battlebook.systems.story.basics import TARGET, begin_fight, score, skill
-from battlebook.systems.story.scenario import MAX_SCOUTS
+from battlebook.systems.story.entries import MAX_SCOUTS
 from battlebook.systems.story.state import GUARDS, NOBODY, NPC, Character, Mission, Part, Result, Secret, Story
 
 WEAK, STRONG = 2, 5

@@ -8,7 +8,8 @@ from battlebook.engine.model import Model, keyword
 from battlebook.engine.notation import parse
 from battlebook.engine.state import MAX_STAT, key_of
 from battlebook.engine.verbs import ADVANTAGE, DISADVANTAGE
-from battlebook.systems.story import scenario as spec
+from battlebook.systems.story import entries as spec
+from battlebook.systems.story.scenario import StoryScenario
 from battlebook.systems.story.state import (
     HEAL_ANYONE,
     NOBODY,
@@ -43,7 +44,7 @@ BUILT_IN = [
 CUES = {"arrivals": Cue.ARRIVAL, "exposed": Cue.EXPOSED, "opportunity": Cue.OPPORTUNITY, "return_fire": Cue.RETURN_FIRE}
 
 
-def start(scenario: spec.StoryScenario) -> Story:
+def start(scenario: StoryScenario) -> Story:
     house = scenario.house_rules
     foes = [Foe(**_named("foes", foe.name), side=1, **foe.model_dump(exclude={"name"})) for foe in scenario.foes]
     encounters = [new_encounter(each, foes) for each in [*BUILT_IN, *scenario.encounters]]
@@ -143,7 +144,7 @@ def _pools(text: str) -> list[Pool]:
     return pools
 
 
-def _missions(scenario: spec.StoryScenario) -> list[Mission]:
+def _missions(scenario: StoryScenario) -> list[Mission]:
     party = _indexes(each.name for each in scenario.party)
     planned = {
         name.casefold(): (at, party[scout.runner.casefold()] if scout.runner else NPC)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from battlebook.engine.state import Actor, State, editable
-from battlebook.systems.story.scenario import MAX_COMBAT_ROUNDS, MAX_FOES, MAX_PHASES
+from battlebook.systems.story.entries import MAX_COMBAT_ROUNDS, MAX_FOES, MAX_PHASES
 
 NOBODY = -1
 NPC = -2  # A runner from outside the party.

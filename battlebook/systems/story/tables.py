@@ -20,7 +20,9 @@ def rows(battle: Story) -> list[Row]:
             "constitution": hero.constitution,
             "hit_points": hero.hit_points if hero.full_hit_points else None,
             "status": status(hero),
+            "full_hit_points": hero.full_hit_points or None,
         }
+        | {key: getattr(hero, key) if hero.quick else None for key in ("armor_class", "attack", "damage")}
         for hero in battle.party
     ]
 

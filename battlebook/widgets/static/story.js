@@ -1,0 +1,20 @@
+// Each choice replaces the buttons that offered it, so the keyboard is handed on to whatever comes next.
+
+function extend({ model, root }) {
+  let following = false;
+  const board = () => root.closest(".bb-story-board") ?? root;
+  const onScreen = (selector) => root.closest(".bb-screen")?.querySelector(selector);
+  const clicked = ({ target }) => {
+    following = Boolean(target.closest("button:not([aria-pressed], .bb-own-dice)"));
+    if (target.closest(".bb-own-dice")) onScreen(".bb-dice input")?.focus();
+  };
+  root.addEventListener("click", clicked);
+  model.on("change:html", () => {
+    // The grid's buttons count too, but the board is not there yet when this panel is made.
+    board().addEventListener("click", clicked);
+    if (following && (document.activeElement === document.body || board().contains(document.activeElement))) {
+      (root.querySelector(".bb-suggested, .bb-main") ?? onScreen(".bb-next"))?.focus({ preventScroll: true });
+    }
+    following = false;
+  });
+}
