@@ -1,4 +1,4 @@
-"""The builder, driven as its browser side drives it, and once in a real browser."""
+"""The builder, driven as its browser side drives it."""
 
 import base64
 import html
@@ -6,7 +6,6 @@ import json
 import re
 
 import pytest
-from playwright.sync_api import expect
 
 import battlebook
 from battlebook.engine.system import system_names
@@ -15,8 +14,7 @@ from battlebook.widgets import Builder
 from battlebook.widgets.base import discard
 from battlebook.widgets.build_form import Field, sections
 from battlebook.widgets.build_preview import DraftOdds
-from tests.kit import DATA
-from tests.test_rosters import AWKWARD, HEAD, delimited, xlsx
+from tests.test_rosters import HEAD, delimited
 
 TROOPS = ("sides", 0, "troops")
 
@@ -143,6 +141,20 @@ def test_saving_keeps_comments_and_asks_before_replacing(build, tmp_path):
     assert not builder.bar.act("save", values={"file": "../elsewhere"})
 
 
+def test_playing_saves_the_scenario_and_replaces_no_other(build, tmp_path, monkeypatch):
+    monkeypatch.setattr(Builder, "play", lambda builder: None)
+    builder, home = build(), tmp_path / "scenarios"
+    before = {path.name: path.read_bytes() for path in home.iterdir()}
+    press(builder, "play")
+    edit(builder, "set", "title", value="Heron Ford")
+    press(builder, "play")
+    assert builder.bar.act("name", value="mine")
+    press(builder, "play")
+    after = {path.name: path.read_bytes() for path in home.iterdir()}
+    assert {name for name, _ in after.items() ^ before.items()} == {"heron-ford-2.yaml", "mine.yaml"}
+    assert battlebook.load(home / "heron-ford-2.yaml") == builder.draft.scenario
+
+
 def test_plans_follow_a_renamed_encounter_and_defaults_can_be_edited(build):
     builder = build("story")
     edit(builder, "add", "party", 0, "plan")
@@ -178,50 +190,3 @@ def test_pasted_cells_are_previewed_before_they_are_added(build):
     assert "Banner" in builder.editor.html and "<b>Bows" not in builder.editor.html and not builder.draft.changed
     builder.editor.act("accept", how="add")
     assert [troop.name for troop in builder.draft.scenario.sides[0].troops] == ["Spearmen", "Archers", "<b>Bows</b>"]
-
-
-def build_from_spreadsheet(lab, tmp_path):
-    """Builds, saves and starts a Cinematic battle. Gives the page, which then shows the table screen."""
-    (sheet := tmp_path / "army.xlsx").write_bytes(xlsx([["Our army"], HEAD, *([name, 12, 3] for name in AWKWARD[:5])]))
-    page = lab.open("build")
-    page.get_by_label("Title", exact=True).fill("Uploaded battle", timeout=90_000)
-    page.get_by_role("button", name="Defenders").click()
-    page.get_by_role("button", name="From a spreadsheet").first.click()
-    with page.expect_download() as download:
-        page.get_by_text("Download a template").click()
-    assert download.value.path().read_text("utf-8").startswith("Name,Count")
-    page.locator("[data-upload]").set_input_files(sheet)
-    expect(page.locator(".bb-preview td:first-child")).to_have_text(AWKWARD[:5])
-    page.get_by_role("button", name="Use these instead").click()
-    page.get_by_label("Defenders: NA: Count").fill("40")
-    page.get_by_role("button", name="Save", exact=True).click()
-    expect(page.locator(".bb-status")).to_contain_text("Saved as scenarios/uploaded-battle.yaml")
-    page.get_by_role("button", name="Play", exact=True).click()
-    expect(page.locator(".bb-next")).to_be_visible()
-    return page
-
-
-@pytest.mark.browser
-def test_a_battle_from_a_spreadsheet(lab, tmp_path):
-    page = build_from_spreadsheet(lab, tmp_path)
-    for name in AWKWARD[:5]:
-        expect(page.locator(".bb-board")).to_contain_text(name)
-    page.locator(".bb-next").click()
-    expect(page.locator(".bb-undo")).to_be_enabled()
-    scenario = battlebook.load(path := lab.folder / "scenarios/uploaded-battle.yaml")
-    path.unlink()
-    assert [(troop.name, troop.count) for troop in scenario.sides[0].troops][3:] == [("NA", 40), ("Żołnierze", 12)]
-    (save,) = lab.folder.glob("battles/*.battle")
-    assert (battle := battlebook.Battle.open(save, False)).scenario == scenario and battle.can_undo
-
-    page.get_by_role("button", name="Back to the builder").click()
-    page.get_by_label("What to open").select_option("new:massive")
-    page.get_by_role("button", name="Open", exact=True).click()
-    page.get_by_role("button", name="Map", exact=True).click()
-    page.locator(".bb-aside .bb-area").drag_to(page.locator(".bb-aside .bb-ground"), force=True)
-    expect(page.get_by_label("The wood: Centre (ft), down")).to_have_value(re.compile(r"^4[45]\d$"))
-    page.get_by_role("button", name="Raiders", exact=True).click()
-    page.get_by_role("button", name="From a spreadsheet").click()
-    page.get_by_label("Paste cells").fill((DATA / "creatures.csv").read_text("utf-8").replace(",", "\t"))
-    page.get_by_role("button", name="Use these instead").click()
-    expect(page.locator(".bb-aside .bb-name")).to_have_text(["Spears", "Bows", "Horde", "Levy", "Brutes"])

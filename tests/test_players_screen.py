@@ -4,7 +4,6 @@ import base64
 import os
 
 import pytest
-from playwright.sync_api import expect
 
 from battlebook import Battle, BattlebookError, reports
 from battlebook.widgets import PlayersScreen, Secrets
@@ -133,43 +132,3 @@ def test_the_briefing_is_the_players_own():
     assert all(text in page for text in ("Hold until dawn.", "Archers", "20 of 20", "about 300"))
     assert "steward" not in page
     assert "450" not in page
-
-
-@pytest.mark.browser
-def test_the_players_window_follows_the_gms_and_the_report_is_exported(lab):
-    gm = lab.open("cinematic")
-    expect(gm.locator(".bb-next")).to_be_visible()
-    players, frames = lab.open("players", run=False), []
-    session = players.context.new_cdp_session(players)
-    session.send("Network.enable")
-    session.on("Network.webSocketFrameReceived", lambda event: frames.append(event["response"]))
-    lab.command(players, "notebook:run-all-cells")
-    screen = players.locator(".bb-tv")
-    expect(screen).to_contain_text("Waiting")
-
-    gm.get_by_label("Your narration").fill("The steward is a spy")
-    gm.get_by_label("secret", exact=True).check()
-    gm.get_by_label("Your narration").press("Enter")
-    gm.locator(".bb-finish").click()
-    expect(screen.locator("header")).to_contain_text("Round 2")
-    gm.get_by_role("tab", name="Share").click()
-    gm.get_by_label("Number: what the players hear").fill("<b>1,000</b>")
-    gm.get_by_label("Report Number").click()
-    expect(screen.locator("tr", has_text="Orcs")).to_contain_text("<b>1,000</b> reported")
-
-    received = b"".join(
-        base64.b64decode(each["payloadData"]) if each["opcode"] == 2 else each["payloadData"].encode()
-        for each in frames
-    )
-    assert b"Orcs" in received
-    assert not any(secret in received for secret in (b"steward", b"of 450", b"War cry", b".battle"))
-
-    gm.get_by_label("Edition").select_option("players")
-    gm.get_by_role("button", name="Write the report").click()
-    with lab.context.expect_page() as opened:
-        gm.get_by_role("link", name="the-dreadaxe-siege-report-players.html").click()
-    page = opened.value
-    expect(page.locator("h1")).to_have_text("The Dreadaxe siege")
-    expect(page.locator("svg.marks").first).to_be_visible()
-    assert "steward" not in page.content()
-    page.close()

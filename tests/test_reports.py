@@ -73,7 +73,7 @@ def test_the_players_turning_point_is_their_own_worst_round():
     battle = Battle(example(CINEMATIC), seed=1).play(1)
     battle.edit("Swordsmen", count=1)
     left = battle.play(2).history.query("side == 'Castle'").groupby("round")["count"].sum()
-    assert f"<ol><li>Round 2: Castle, strength from {left[1]} to {left[2]}." in reports.report(battle, players=True)
+    assert f"<ol><li>Round 2: your strength fell from {left[1]} to {left[2]}." in reports.report(battle, players=True)
 
 
 @pytest.mark.parametrize("name", [CINEMATIC, MASSIVE, STORY])

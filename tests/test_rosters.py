@@ -261,6 +261,36 @@ def test_exported_forces_import():
     assert read(as_csv(tables(battle)["forces"]), side="Castle").rows == troops
 
 
+@pytest.mark.parametrize("name", ["heron-ford", "field-of-crows"])
+def test_exported_units_import_before_and_after_the_battle(name):
+    battle = battlebook.Battle(example(name), seed=1)
+    for _ in range(2):
+        exported = as_csv(tables(battle)["forces"])
+        for side in battle.state.sides:
+            found = [
+                (each["name"], each["size"], each["morale"])
+                for each in read(exported, "massive", side=side.name).entries
+            ]
+            assert found == [(unit.name, unit.size, unit.morale) for unit in side.units]
+        battle.play()
+
+
+def test_an_exported_party_keeps_its_statistics_and_its_wounds():
+    battle = battlebook.Battle(example("lantern-gate"))
+    battle.edit("Osric", hit_points=9)
+    battle.edit("Finch", hit_points=-4)
+    roster = read(as_csv(tables(battle)["forces"]), "story")
+    for key in ("name", "constitution", "hit_points", "armor_class", "attack", "damage"):
+        assert [each.get(key) for each in roster.entries] == [getattr(each, key) for each in battle.scenario.party]
+    assert [each["current_hit_points"] for each in roster.entries[:4]] == [58, 9, 34, 1]
+    assert "Row 5 has no hit points left, so starts on 1." in roster.notes
+
+
+def test_hit_points_beside_a_maximum_are_those_left():
+    (ann,) = read("Name,Con,HP,Max HP\nAnn,12,7,20", "story").entries
+    assert (ann["current_hit_points"], ann["hit_points"]) == (7, 20)
+
+
 def test_the_command(tmp_path):
     (path := tmp_path / "army.csv").write_text(
         delimited([[*HEAD, "Banner"], *([name, 5, 2, "Red"] for name in AWKWARD)]), "utf-8"

@@ -11,6 +11,7 @@ from battlebook.files import cells
 from battlebook.files.shapes import Shape, shape_of_model
 from battlebook.files.sheets import column_name
 
+FULL, PLAIN = "full_hit_points max_hit_points max_hp hp_max", "hit_points hp hitpoints"
 # Other headings for a key, the likeliest first.
 ALSO = {
     "name": "character character_name creature creature_name monster monster_name troop_type troop_name troop troops "
@@ -23,7 +24,7 @@ ALSO = {
     "cr": "challenge_rating challenge",
     "speed": "spd move movement speed_ft",
     "range": "rng range_ft",
-    "hit_points": "hp max_hp hitpoints",
+    "hit_points": f"{FULL} {PLAIN}",
     "current_hit_points": "current_hp",
     "life_points": "lp life",
     "drama_points": "dp",
@@ -101,6 +102,9 @@ def match(layout: Layout, header: list[Any], body: list[list[Any]], where: str) 
         return [text for row in body if at < len(row) and (text := cells.as_text(row[at]))]
 
     names = [cells.heading(cell) for cell in header]
+    if "current_hit_points" in layout.keys and set(FULL.split()) & set(names):
+        # Beside a maximum, plain hit points are those that are left.
+        names = ["current_hit_points" if name in PLAIN.split() else name for name in names]
     found, ranks = Columns(), dict[str, int]()
     for (rank, key), at in sorted(
         (layout.headings[name], at) for at, name in enumerate(names) if name in layout.headings

@@ -27,6 +27,10 @@ STARTERS = Path(__file__).parent / "starters"
 class WouldReplace(BattlebookError):
     """Saving would destroy something that this draft did not start from."""
 
+    def __init__(self, why: str, path: Path) -> None:
+        super().__init__(why)
+        self.path = path
+
 
 class Draft:
     """`data` is never changed in place, so undo keeps every version at little cost."""
@@ -125,9 +129,9 @@ class Draft:
         path = home / (name if name.lower().endswith((".yaml", ".yml")) else f"{name}.yaml")
         if path.exists() and not replace:
             if path.name != self.source:
-                raise WouldReplace(f"There is already a scenario called {path.name}.")
+                raise WouldReplace(f"There is already a scenario called {path.name}.", path)
             if _fingerprint(path) != self.fingerprint:
-                raise WouldReplace(f"{path.name} has been changed since you opened it here.")
+                raise WouldReplace(f"{path.name} has been changed since you opened it here.", path)
         like = None
         with suppress(BattlebookError):
             yaml_tree.parse(decode(read_bytes(home / self.source), self.source), self.source)

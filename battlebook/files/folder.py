@@ -62,16 +62,20 @@ class Folder:
                     found[path] = error
         return found
 
-    def keep(self, scenario: Scenario) -> Path:
-        """Saves a scenario under a file name that is still free."""
-        stem = slug(scenario.title)
-        paths = (self.root / "scenarios" / f"{stem}{f'-{number}' * (number > 1)}.yaml" for number in count(1))
-        path = next(path for path in paths if not path.exists())
-        save_scenario(scenario, path)
+    def keep(self, scenario: Scenario, like: Path | None = None) -> Path:
+        """Saves a scenario under a file name that is still free, with the comments of the file `like`."""
+        path = unused(self.root / "scenarios" / f"{slug(scenario.title)}.yaml")
+        save_scenario(scenario, path, like)
         return path
 
     def new_save(self, title: str) -> Path:
         return self.root / "battles" / f"{slug(title)}-{datetime.now():%Y-%m-%d}-{secrets.token_hex(3)}.battle"
+
+
+def unused(path: Path) -> Path:
+    """That path or, if it is taken, the first numbered one that is not."""
+    numbered = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
+    return next(each for each in numbered if not each.exists())
 
 
 def slug(title: str) -> str:

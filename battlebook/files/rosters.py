@@ -184,6 +184,9 @@ class _Reader:
             outer, _, inner = key.rpartition(".")
             try:
                 value = cells.value(row[at] if at < len(row) else "", inner, self.layout.keys[key])
+                if key == "current_hit_points" and re.fullmatch(r"0|-\d+", str(value)):
+                    self.roster.notes.append(f"Row {number} has no hit points left, so starts on 1.")
+                    value = 1
                 (values.setdefault(outer, {}) if outer else values)[inner] = value
                 if key == "range" and value and cells.TWO_RANGES.match(cells.as_text(row[at])):
                     self.roster.notes.append(f"Row {number} gives two ranges. The long one, {value} ft, is used.")

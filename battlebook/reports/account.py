@@ -14,6 +14,7 @@ from battlebook.reports.fortunes import fortunes, swings
 from battlebook.reports.view import Heard, PlayersView, players_view, progress
 
 TURNING_POINTS = 3
+LEAST_SWING = 0.02  # Less than this may be only the noise of the simulation.
 CHARTED_ROUNDS = 40
 
 
@@ -73,7 +74,7 @@ def gm_account(battle: Battle) -> Account:
         view=replace(public.view, briefing=briefing, sheets=allow_list(battle.state).sheets(battle.state), lines=lines),
         aftermath=[sheet for sheet in aftermath(battle) if sheet.entries],
         charts=charts + ([whatif_charts.turning_points(turns)] if turns["swing"].any() else []),
-        turning_points=list(turns[turns["swing"] != 0]["text"][:TURNING_POINTS]),
+        turning_points=list(turns[turns["swing"].abs() >= LEAST_SWING]["text"][:TURNING_POINTS]),
         luck=[
             f"{row['side']} rolled better than {percent(row['luckier_than'])} of fair runs of {row['dice']:,} dice."
             for row in whatif.luck(battle).to_dict("records")

@@ -30,7 +30,8 @@ def swings(progress: list[tuple[int, Sheet]], word: str) -> list[str]:
         was, now = (sum(row["value"] for row in rows) for rows in (before, after))
         when = f"{word.title()} {last}" if last == first + 1 else f"{word.title()}s {first + 1} to {last}"
         what = "strength" if all(row["full"] for row in after) else sheet.charted.lower()
-        found.append((abs(now - was), f"{when}: {sheet.title}, {what} from {minus(was)} to {minus(now)}."))
+        change = f"{'rose' if now > was else 'fell'} from {minus(was)} to {minus(now)}"
+        found.append((abs(now - was), f"{when}: your {what} {change}."))
     return [text for swing, text in sorted(found, key=lambda each: -each[0]) if swing]
 
 

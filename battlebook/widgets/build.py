@@ -10,7 +10,7 @@ from battlebook.engine.model import Place
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named, system_names
 from battlebook.files.drafts import Draft, WouldReplace, kept_drafts
-from battlebook.files.folder import Folder
+from battlebook.files.folder import Folder, unused
 from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.build_editor import Editor
 from battlebook.widgets.build_preview import DraftMap, DraftOdds
@@ -24,6 +24,7 @@ class Builder(Group):
         self.folder = Folder(folder) if folder else Folder.here()
         self.screen: TableScreen | None = None
         self.playing = False
+        self.played: Draft | None = None  # The draft that the screen's battle came from.
         self.map: DraftMap | None = None
         self.warnings: list[str] = []
         self._previewed: Scenario | None = None
@@ -70,7 +71,7 @@ class Builder(Group):
         battle = Battle(self.draft.finished())
         battle.save(self.folder.new_save(battle.scenario.title))
         old, self.screen = self.screen, TableScreen(battle)
-        self.children, self.playing = (self.bar, self.desk, self.screen), True
+        self.children, self.playing, self.played = (self.bar, self.desk, self.screen), True, self.draft
         if old:
             discard(old)
 
@@ -110,6 +111,7 @@ class Bar(Panel):
     def __init__(self, builder: Builder) -> None:
         self.builder = builder
         self.asking: tuple[str, str] | None = None  # A file name, and why saving there needs a yes.
+        self.file = ""  # A file name that has been typed, and not yet used.
         self.do_refresh()
         super().__init__()
 
@@ -136,6 +138,7 @@ class Bar(Panel):
             self.builder.take_up((Draft.of_file if kind == "file" else Draft.resume)(folder, paths[name]))
         else:
             raise BattlebookError("Pick one from the list first.")
+        self.file = ""
         self.do_refresh()
 
     def do_undo(self) -> None:
@@ -147,19 +150,31 @@ class Bar(Panel):
     def do_revert(self) -> None:
         self.builder.draft.put({(): self.builder.draft.saved})
 
+    def do_name(self, value: str) -> None:
+        self.file = value
+
     def do_save(self, values: dict[str, str]) -> None:
         try:
-            self.builder.draft.save(values["file"])
+            self._save(values["file"])
         except WouldReplace as why:
             self.asking = values["file"], str(why)
-        self.do_refresh()
 
     def do_replace(self, file: str) -> None:
-        self.builder.draft.save(file, replace=True)
-        self.do_refresh()
+        self._save(file, replace=True)
 
     def do_play(self) -> None:
+        """Saves first. With players waiting it asks nothing, and takes a free name rather than replace a file."""
+        if self.builder.draft.changed or self.file:
+            try:
+                self._save(self.file)
+            except WouldReplace as why:
+                self._save(unused(why.path).name)
         self.builder.play()
 
     def do_turn(self, to: str) -> None:
         self.builder.playing = to == "battle"
+
+    def _save(self, file: str, replace: bool = False) -> None:
+        self.builder.draft.save(file, replace)
+        self.file = ""
+        self.do_refresh()

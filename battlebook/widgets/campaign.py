@@ -1,13 +1,12 @@
 """Carrying a finished battle into the next scenario."""
 
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
-from battlebook.files.folder import Folder, slug
+from battlebook.files.folder import Folder
 from battlebook.reports.campaign import campaign_rules, carry_over
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
 
@@ -16,12 +15,6 @@ def home_of(battle: Battle) -> Folder:
     """The GM's folder that a battle is saved in, or else the notebook's."""
     saved_in = battle.path and battle.path.parent
     return Folder(saved_in.parent) if saved_in and saved_in.name == "battles" else Folder.here()
-
-
-def unused(path: Path) -> Path:
-    """That path or, if it is taken, the first numbered one that is not."""
-    numbered = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    return next(each for each in numbered if not each.exists())
 
 
 class Campaign(BattlePanel):
@@ -53,7 +46,5 @@ class Campaign(BattlePanel):
         if not (share := values["recovered"].strip(" %")).isdecimal():
             raise BattlebookError("The share who recover should be a whole number from 0 to 100.")
         sequel = carry_over(self.battle, chosen[0], int(share[:9]) / 100, values.get("enemy", False), values["title"])
-        path = unused(self.folder.root / "scenarios" / f"{slug(sequel.scenario.title)}.yaml")
-        sequel.save(path)
-        self.written, self.notes = path, sequel.notes
+        self.written, self.notes = self.folder.keep(sequel.scenario, sequel.like), sequel.notes
         self.do_refresh()

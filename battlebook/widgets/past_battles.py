@@ -38,10 +38,9 @@ class Saves(Panel):
 
     def view(self) -> dict[str, Any]:
         saves, screen = self.folder.battles(), self.owner.screen
+        shown = list(saves)[: self.shown]
         return {
-            "saves": [(path, saves[path], datetime.fromtimestamp(path.stat().st_mtime)) for path in saves][
-                : self.shown
-            ],
+            "saves": [(path, saves[path], datetime.fromtimestamp(path.stat().st_mtime)) for path in shown],
             "more": len(saves) > self.shown,
             "open": screen and screen.battle.path,
             "system_named": system_named,

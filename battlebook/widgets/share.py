@@ -8,12 +8,12 @@ from battlebook.battle import Battle
 from battlebook.engine.players import secrets_of
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor
-from battlebook.files.folder import Folder, slug
+from battlebook.files.folder import Folder, slug, unused
 from battlebook.files.writing import write_whole
 from battlebook.reports.spreadsheets import as_csv
 from battlebook.widgets.base import Group, static
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
-from battlebook.widgets.campaign import Campaign, home_of, unused
+from battlebook.widgets.campaign import Campaign, home_of
 from battlebook.widgets.forms import labels
 
 
