@@ -19,6 +19,7 @@ def test_from_a_spreadsheet_to_the_report(lab, tmp_path):
     players, frames = listen(lab)
     screen = players.locator(".bb-tv")
     expect(screen).to_contain_text("Waiting", timeout=90_000)
+    gm.bring_to_front()  # A window behind another draws once a second, and every click waits for two frames.
     build(gm, tmp_path)
 
     gm.get_by_label("Your narration").fill("The steward is a spy")
@@ -47,6 +48,7 @@ def test_from_a_spreadsheet_to_the_report(lab, tmp_path):
     expect(opened.value.locator("svg.marks").first).to_be_visible()
     assert "steward" not in opened.value.content()
     opened.value.close()
+    gm.bring_to_front()
 
     scenario = battlebook.load(path := lab.folder / "scenarios/uploaded-battle.yaml")
     path.unlink()
