@@ -1,6 +1,7 @@
 """Cinematic's rules, against the published example and sums done by hand."""
 
 import math
+import re
 from fractions import Fraction
 from functools import cache
 
@@ -13,6 +14,7 @@ from battlebook import Battle, BattlebookError
 from battlebook.systems.cinematic import rules
 from battlebook.systems.cinematic.edits import AddHero, AddModifier, Call, Duel, Heal, Reinforce
 from battlebook.systems.cinematic.state import Hero, Troop
+from battlebook.widgets import Roster
 from tests.kit import example, scenario
 
 PUBLISHED_DICE = [4, 4, 6, 8, 1, 5, 4]
@@ -251,6 +253,22 @@ def test_a_heros_prompt_reads_the_table_face_by_face():
     assert battle_of(side("A", heroes=[hero(stance="ranged", ranged=12)]), armed).prompt.endswith(
         ": +2 on 1–4, +3 on 5+"
     )
+
+
+@pytest.mark.parametrize(
+    ("presses", "left"),
+    [(["all the Archers"], [27, 20]), (["half the losses"], [28, 19]), (["all the Archers"] * 2, [27, 18])],
+)
+def test_the_rosters_save_buttons_spend_the_leaders_point_or_keep_it(presses, left):
+    battle = Battle(example("dreadaxe-siege"))
+    roster = Roster(battle)
+    battle.enter(PUBLISHED_DICE)
+    for what in presses:
+        button = rf'data-question="([^"]+)" data-value="(-?\d)"[^>]+aria-label="Castle: save {what}'
+        question, value = re.search(button, roster.html).groups()
+        roster.act("pick", question=question, value=value)
+    battle.next()
+    assert counts(battle)[:2] == left
 
 
 def test_a_forgotten_modifier_keeps_every_die():

@@ -181,11 +181,11 @@ def test_a_battle_in_the_browser(lab):
     page.get_by_label("Your own dice").fill("2 3 20 4 7 9")
     press()
     expect(page.locator(".bb-track li", has_text="sealed")).to_have_count(5)
-    token("Poachers").locator(".bb-counter").click()
-    expect(page.get_by_role("group", name="Riders: target").locator("[aria-pressed=true]")).to_have_text("Poachers")
+    token("Cutthroats").locator(".bb-counter").click()
+    expect(page.get_by_role("group", name="Riders: target").locator("[aria-pressed=true]")).to_have_text("Cutthroats")
     clicks += 2
     dice_line = page.locator(".bb-prompt small", has_text="best of two")
-    expect(dice_line).to_have_css("font-size", "0px")  # The Poachers' order is still sealed.
+    expect(dice_line).to_have_css("font-size", "0px")  # The Cutthroats' order is still sealed.
     page.get_by_label("Your own dice").focus()
     expect(dice_line).to_have_css("font-size", "12px")
     expect(page.locator(".bb-chart", has_text="Ratings by round")).to_be_visible()

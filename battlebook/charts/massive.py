@@ -17,6 +17,7 @@ from battlebook.systems.massive.wording import the_dead
 
 MOST_BARS = 30
 KINDS = ["melee", "ranged"]
+BRIGHT_FIRST = (0, 1, 3, 4, 2, 5)  # A thin line in the darkest shade is hard to see in the dark theme.
 UNITS = alt.Legend(
     orient="right",
     labelLimit=90,
@@ -74,7 +75,7 @@ def _rows(state: Massive, round_: int, pooled: bool) -> list[Row]:
     for side in state.sides:
         groups = {f"{side.name} (average)": side.units} if pooled else {unit.name: [unit] for unit in side.units}
         for at, (name, units) in enumerate(groups.items()):
-            line = {"round": round_, "side": side.name, "unit": name, "colour": SHADES[side.side][at]}
+            line = {"round": round_, "side": side.name, "unit": name, "colour": SHADES[side.side][BRIGHT_FIRST[at]]}
             line["key"] = f"{side.side}{at}{name}"  # Sorts the legend, which shows it from the name on.
             values = [ratings(unit) | {"Morale": unit.morale} for unit in units if not unit.status]
             for kind in (*KINDS, "Morale"):
