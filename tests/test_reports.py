@@ -7,11 +7,11 @@ from html.parser import HTMLParser
 import mistune
 import pytest
 
-from battlebook import Battle, BattlebookError, reports, whatif
+from battlebook import Battle, BattlebookError, cli, reports, whatif
 from battlebook.files import columns, rosters
 from battlebook.reports.spreadsheets import as_csv
 from battlebook.widgets import Campaign, Exports, PastBattles, PlayersScreen, Secrets
-from tests.kit import command, example
+from tests.kit import example
 from tests.test_players import CINEMATIC, MASSIVE, STORY, varied
 
 AWKWARD = ["<b>Bows</b>", "=1+1", "a.b[0]", "NA", "Żołnierze"]
@@ -148,14 +148,21 @@ def test_the_buttons_overwrite_nothing_and_say_where(fought, tmp_path):
     assert "tables-players-2/log.csv" in exports.html
 
 
-def test_the_command(fought, tmp_path):
+def test_the_command(fought, tmp_path, monkeypatch, capsys):
+    def command(*args):
+        """In this process, which has the chart libraries loaded already."""
+        monkeypatch.setattr("sys.argv", ["battlebook", *map(str, args)])
+        with pytest.raises(SystemExit) as ended:
+            cli.main()
+        return ended.value.code, capsys.readouterr().err
+
     save = tmp_path / "a.battle"
     fought.branch().save(save)
     before = save.read_bytes()
-    assert command("report", save, "--players", "-o", tmp_path / "a.md").returncode == 0
+    assert command("report", save, "--players", "-o", tmp_path / "a.md") == (0, "")
     assert (tmp_path / "a.md").read_text(encoding="utf-8") == reports.report(fought, players=True, markdown=True)
     refused = command("report", save, "-o", save)
-    assert (refused.returncode, refused.stderr) == (2, "That would overwrite a.battle. Choose another name.\n")
+    assert refused == (2, "That would overwrite a.battle. Choose another name.\n")
     assert save.read_bytes() == before
 
 
