@@ -139,7 +139,7 @@ def test_saves_from_version_0_1_0_open_whole_and_play_on(system, tmp_path):
     expected = json.loads(stored.with_suffix(".json").read_text(encoding="utf-8"))
     battle = Battle.open(shutil.copyfile(stored, tmp_path / stored.name))
     assert battle.log["text"].tolist() == expected["log"]
-    assert battle.forces[list(expected["forces"])].to_json() == json.dumps(expected["forces"], separators=(",", ":"))
+    assert json.loads(battle.forces[list(expected["forces"])].to_json()) == expected["forces"]
     assert battle.can_redo
     assert battle.play().over
     while battle.can_undo:

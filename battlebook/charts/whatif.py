@@ -156,7 +156,7 @@ def turning_points(frame: pd.DataFrame) -> Any:
     """Each round as a bar from the chance before it to the chance after."""
     colour = alt.when("datum.swing < 0").then(alt.value(SIDES[1])).otherwise(alt.value(SIDES[0]))
     title = _title(f"Chance of {frame['outcome'].iloc[0]}") if len(frame) else None
-    base = _on(frame).encode(x=alt.X("round:O", axis=alt.Axis(labelAngle=0, labelOverlap=True)))
+    base = _on(frame).encode(x=alt.X("round:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True)))
     bars = base.mark_bar().encode(
         y=alt.Y("before:Q", title=title, axis=PERCENT), y2="after:Q", color=colour, tooltip="text:N"
     )
@@ -168,7 +168,7 @@ def compare_lines(frame: pd.DataFrame) -> Any:
         _on(frame)
         .mark_line(point=True)
         .encode(
-            x=alt.X("round:Q", axis=alt.Axis(tickMinStep=1, format="d")),
+            x=alt.X("round:Q", title=None, axis=alt.Axis(tickMinStep=1, format="d")),
             y=_chance(frame),
             color=alt.Color("line:N", title=None, scale=alt.Scale(range=[GREY, SIDES[0]])),
             strokeDash=alt.StrokeDash("line:N", title=None),

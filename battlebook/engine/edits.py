@@ -102,7 +102,10 @@ class Change(Edit):
             raise BattlebookError(f"{actor.name} has no '{self.field}'. {did_you_mean(name, editables(kind))}")
         old, new = getattr(actor, name), _parse(kind, name, self.value)
         setattr(actor, name, new)
-        return Said(f"{actor.name}: {editables(kind)[name].label} {_shown(old)} → {_shown(new)}")
+        label = editables(kind)[name].label
+        if isinstance(new, bool):
+            return Said(f"{actor.name}: {'' if new else 'no longer '}{label}")
+        return Said(f"{actor.name}: {label} {_shown(old)} → {_shown(new)}")
 
 
 def _parse(kind: type, name: str, typed: object) -> Any:
@@ -124,8 +127,6 @@ def _parse(kind: type, name: str, typed: object) -> Any:
 
 
 def _shown(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
     return words(value) if isinstance(value, IntEnum) else str(value)
 
 

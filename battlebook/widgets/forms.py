@@ -32,7 +32,9 @@ def filled_in(system: System[Any], kind: str, values: dict[str, Any]) -> Edit:
 def labels(state: State, kind: type[Actor]) -> dict[str, str]:
     """Names by key, with the list that they are in where that tells them apart."""
     actors = state.every(kind)
-    homes = [" ".join(actor.key.split("/")[:-1]) for actor in actors]
+    # Among those of one kind, the side says enough.
+    depth = 1 if len({type(actor) for actor in actors}) == 1 else None
+    homes = [" ".join(actor.key.split("/")[:-1][:depth]) for actor in actors]
     mixed = len(set(homes)) > 1
     return {
         actor.key: f"{actor.name} ({home})" if home and mixed else actor.name

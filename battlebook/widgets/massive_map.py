@@ -1,6 +1,7 @@
 """The battle map, with the initiative track above it."""
 
 import math
+from collections import defaultdict
 from statistics import median
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -75,19 +76,20 @@ def zoomed(field: Frame, x: float, y: float, times: float) -> Frame:
 
 def spread(units: list[Unit], frame: Frame, named: bool) -> dict[str, tuple[float, float]]:
     """Where to draw each token so that none hides another. Units are points, and may all stand on one."""
-    spots, taken = {}, list[tuple[float, float, float]]()
+    # Tokens are filed by row, so that each is compared with its neighbours only.
+    spots, rows = {}, defaultdict[int, list[tuple[float, float, float]]](list)
     high = (33 if named else 19) * frame.pixel
     for unit in units:
         wide = max(12 + 7 * len(shown(unit)), 6.2 * min(len(unit.name), 14) * named) * frame.pixel
         spots[unit.key] = unit.x, unit.y
-        for across, down in SPOTS if len(units) <= MOST_SPREAD else ():
+        for across, down in SPOTS if named else SPOTS[: 60 * (len(units) <= MOST_SPREAD)]:
             x, y = unit.x + across * wide * (1 - 2 * unit.side), unit.y + down * high
-            if frame.shows(x, y) and all(
-                abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in taken
-            ):
+            near = rows[int(y // high)]
+            if frame.shows(x, y) and all(abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in near):
                 spots[unit.key] = x, y
                 break
-        taken.append((*spots[unit.key], wide))
+        for row in (-1, 0, 1):
+            rows[int(spots[unit.key][1] // high) + row].append((*spots[unit.key], wide))
     return spots
 
 

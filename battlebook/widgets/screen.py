@@ -58,6 +58,7 @@ class Prompt(BattlePanel):
 
 
 class Header(BattlePanel):
+    _esm = static("panel.js", "screen.js")
     _css = static("panel.css", "screen.css")
     template = "header.html"
 

@@ -17,7 +17,7 @@ function library(model, tries = 30) {
 
 function render({ model, el }) {
   const holder = el.appendChild(document.createElement("div"));
-  let view = null;
+  let [view, shown, behind] = [null, false, false];
   let queue = library(model);
   el.classList.add("bb-chart");
 
@@ -33,10 +33,18 @@ function render({ model, el }) {
   const swap = () => {
     // An open tooltip would outlive its mark.
     document.getElementById("vg-tooltip-element")?.classList.remove("visible");
-    return view.data("rows", rows()).runAsync();
+    // A chart that is out of sight catches up when it is shown.
+    behind = !shown;
+    return shown && view.data("rows", rows()).runAsync();
   };
-  const resize = () => el.clientWidth && view.width(fitted().width).height(fitted().height).runAsync();
-  const observer = new ResizeObserver(() => then(resize));
+  const resize = async () => {
+    if (shown) await view.width(fitted().width).height(fitted().height).runAsync();
+    if (behind) await swap();
+  };
+  const observer = new ResizeObserver(([{ contentRect }]) => {
+    shown = contentRect.width > 0;
+    then(resize);
+  });
 
   // In full screen, only what is inside the screen shows.
   el.addEventListener("pointermove", () => {

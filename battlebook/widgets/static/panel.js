@@ -67,10 +67,17 @@ function renderPanel({ model, el }) {
     const { do: name, key, ...data } = node.dataset;
     send(name, { ...data, ...extra }, then);
   };
+  let scrolled = null;
+  const noteScroll = ({ target }) => target.matches(".bb-lines") && (scrolled = target.scrollTop ? target : null);
+  root.addEventListener("scroll", noteScroll, true);
   const draw = () => {
     const template = document.createElement("template");
     template.innerHTML = model.get("html");
+    const newest = () => root.querySelector(".bb-line:last-child");
+    const before = newest();
     morphChildren(root, template.content);
+    // A log that has been scrolled back returns to its end when a line is added.
+    if (scrolled && newest() !== before) scrolled.scrollTop = 0;
   };
   const warn = () => {
     alert.textContent = model.get("error");
@@ -87,7 +94,11 @@ function renderPanel({ model, el }) {
       return document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen();
     }
     const node = target.closest("[data-do]");
-    if (node && !node.matches("input, select, textarea, form")) tell(node, {}, () => node.isConnected || document.activeElement !== document.body || screen().querySelector(".bb-next")?.focus({ preventScroll: true }));
+    if (!node || node.matches("input, select, textarea, form")) return;
+    tell(node, {}, () => {
+      const focusLost = !node.isConnected && document.activeElement === document.body;
+      if (focusLost) screen().querySelector(".bb-next")?.focus({ preventScroll: true });
+    });
   });
   // A moving slider has one message in flight at most, so a slow kernel never falls behind it.
   let sliding = null;
