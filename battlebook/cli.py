@@ -34,7 +34,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 @app.command(options_metavar="[DIR] [-- JUPYTER_ARGS]")
 def lab(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="")] = Path()) -> None:
-    """Fill DIR with the notebooks and scenarios, overwriting nothing, and open JupyterLab there."""
+    """Open JupyterLab in DIR, after adding any of the kit's notebooks and scenarios that it lacks."""
     from jupyterlab.labapp import LabApp
 
     Folder(folder).fill()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -21,6 +20,7 @@ from battlebook.engine.verbs import RULES, rule
 
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 _asks: dict[type, list[str]] = {}
+_kernels: dict[str, Callable[..., None]] = {}
 
 
 @rule
@@ -126,27 +126,29 @@ _view: Any = None
 _step: Any = None
 
 
-@cache
 def kernel(name: str) -> Callable[..., None]:
     """`_fight` for one system, from the disk cache if these very rules were compiled before."""
-    system: System[Any] = system_named(name)
+    if name not in _kernels:
+        with numba.core.compiler_lock.global_compiler_lock:
+            _kernels[name] = _kernels.get(name) or _compile(system_named(name))
+    return _kernels[name]
+
+
+def _compile(system: System[Any]) -> Any:
     _asks[system.state] = system.asks
     while RULES:
         register_jitable(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(RULES.pop())
     fight = FunctionType(_fight.__code__, globals() | {"_view": viewer(system.state), "_step": system.step})
     # Numba names its cache files after the function, and notices edits to this one file only.
     fight.__qualname__ = kernel_name(system)
+    compiled = numba.njit(nogil=True, **OPTIONS)(fight)
+    # With nowhere to write, or a full disk, odds still work; they are just compiled each time.
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    with suppress(RuntimeError):
+        compiled.enable_caching()
+    numba.config.CACHE_DIR = usual
     words, rows = types.int64[::1], types.int64[:, ::1]
-    with numba.core.compiler_lock.global_compiler_lock:
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
-        try:
-            compiled = numba.njit(nogil=True, **OPTIONS)(fight)
-            # With nowhere to write, or a full disk, odds still work; they are just compiled each time.
-            with suppress(RuntimeError):
-                compiled.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual
-        with suppress(OSError):
-            compiled.compile((words, words, rows, rows, types.int64, types.int64, types.int64))
+    with suppress(OSError):
+        compiled.compile((words, words, rows, rows, types.int64, types.int64, types.int64))
     compiled.disable_compile()
-    return compiled  # type: ignore[no-any-return]
+    return compiled

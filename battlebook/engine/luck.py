@@ -1,4 +1,4 @@
-"""Keyed dice: a face depends on the seed, the battle, the round, who rolls, for what, and how often before.
+"""Keyed dice: a face is a hash of seed, battle, round, roller, purpose and number of earlier such rolls.
 
 So undo is no free re-roll, threads cannot change a result, and two variants of a battle meet the same luck.
 The arithmetic keeps to 63 bits, where Python's integers and compiled ones agree.

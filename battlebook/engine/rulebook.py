@@ -3,7 +3,6 @@
 import tomllib
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from pydantic import TypeAdapter
 
@@ -14,11 +13,6 @@ class Rule:
     text: str = ""  # What the published rules say, in our words.
     supplied: str = ""  # What the kit rules where they are silent.
     house_rules: dict[str, str] = field(default_factory=dict)  # What each switch does off its default.
-
-    def tag(self, switched: set[str]) -> Literal["as written", "supplied", "house rule"]:
-        if switched & self.house_rules.keys():
-            return "house rule"
-        return "as written" if self.text else "supplied"
 
 
 @dataclass(frozen=True)

@@ -148,7 +148,7 @@ def hero_fought(battle: Cinematic, hero: Hero, levels: int, hits: int, weapon: W
     text = f"{deed}: {counted(levels, 'Success Level') if levels else 'a failure'}, {signed(hero.bonus)}."
     seen, each = text, rules.counterattack(weapon, hero.armor)
     if hits and weapon.damage:
-        struck, left = f" {counted(hits, 'counterattack')}", f", leaving {minus(hero.life_points)} Life Points."
+        struck, left = f" Takes {counted(hits, 'counterattack')}", f", leaving {minus(hero.life_points)} Life Points."
         working = f"({weapon.damage} − {hero.armor} armour) × {weapon.multiplier}"
         text += f"{struck} of {each} ({weapon.name}: {working}){left}"
         seen += f"{struck} of {each}{left}"

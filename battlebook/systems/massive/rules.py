@@ -127,7 +127,7 @@ def engage(battle: Massive, unit: Unit) -> None:
 
 @rule
 def attack(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
-    """Both sides roll d20 + rating; attacking wears the attacker down, hit or miss."""
+    """An opposed roll of ratings, which costs the attacker a point whatever comes of it."""
     dice = combat.attack_dice(attacker, defender, kind)
     melee, ranged = attacker.melee * (kind == MELEE), attacker.ranged * (kind == RANGED)
     offence = check(battle, "attack", attacker, dice, ("Melee Rating", melee), ("Ranged Rating", ranged))
