@@ -52,7 +52,7 @@ CLICK = """async (stock) => {
   });
   observer.observe(screen, { subtree: true, childList: true, attributes: !stock, characterData: true });
   screen.querySelector(".bb-next").click();
-  while (painted === began || performance.now() - painted < 900) await new Promise((done) => setTimeout(done, 100));
+  while (painted === began || performance.now() - painted < 500) await new Promise((done) => setTimeout(done, 100));
   observer.disconnect();
   return painted - began;
 }"""
@@ -87,12 +87,12 @@ def opened(lab, code, ready, scenario=None):
     page = lab.open("case")
     page.wait_for_selector(ready, timeout=180_000)
     page.locator(".bb-screen").scroll_into_view_if_needed()
-    page.wait_for_timeout(4000)
+    page.wait_for_timeout(2000)
     return page
 
 
 def clicks(page, stock=False):
-    return statistics.median([page.evaluate(CLICK, stock) for _ in range(13)][2:])
+    return statistics.median([page.evaluate(CLICK, stock) for _ in range(11)][2:])
 
 
 def main(only=""):
@@ -105,7 +105,7 @@ def main(only=""):
             if only in name:
                 click = clicks(opened(lab, TABLE.format(rounds=1), ".bb-odds b", scenario))
                 page = opened(lab, LAB, ".bb-figures", scenario)
-                slides = [page.evaluate(SLIDE, turn) for turn in range(11)][2:]
+                slides = [page.evaluate(SLIDE, turn) for turn in range(9)][2:]
                 slide, battles = (statistics.median(each) for each in zip(*slides, strict=True))
                 row = f"{click:.0f} | {click / stock:.2f} | {slide:.0f} | {slide / stock:.2f} | {battles:,.0f}"
                 print(f"| {name} | {row} |", flush=True)

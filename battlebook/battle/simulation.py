@@ -113,8 +113,8 @@ def in_batches(
 class Trial(Generic[T]):
     """An estimate that sharpens as more battles are fought."""
 
-    def __init__(self, position: Position, seed: int) -> None:
-        self.position, self.seed, self.battles = position, seed, 0
+    def __init__(self, position: Position, seed: int, threads: int | None = None) -> None:
+        self.position, self.seed, self.threads, self.battles = position, seed, threads, 0
 
     def fight(self, battles: int) -> T:
         """Fights that many more."""
@@ -176,7 +176,7 @@ class Tally(Trial[Odds]):
     _wins: Any = 0
     _sums: Any = 0
 
-    def fight(self, battles: int, threads: int | None = None) -> Odds:
+    def fight(self, battles: int) -> Odds:
         import numpy as np
 
         position = self.position
@@ -185,7 +185,7 @@ class Tally(Trial[Odds]):
             out = position.fight(self.seed, first, count)
             return np.bincount(out[OUTCOME], minlength=len(position.outcomes)), out.sum(axis=1)
 
-        for wins, sums in in_batches(work, self.battles, battles, position.batch, threads):
+        for wins, sums in in_batches(work, self.battles, battles, position.batch, self.threads):
             # Python's integers, so that the sums are exact however they are split.
             self._wins, self._sums = self._wins + wins, self._sums + sums.astype(object)
         self.battles += battles
@@ -209,6 +209,5 @@ def odds(
     source: Scenario | Record | Position, battles: int = 100_000, seed: int | None = None, threads: int | None = None
 ) -> Odds:
     """The chance of each outcome of a scenario, or of a battle from where it stands."""
-    return Tally(Position.of(source), secrets.randbelow(10**9) if seed is None else seed).fight(
-        check_battles(battles), threads
-    )
+    seed = secrets.randbelow(10**9) if seed is None else seed
+    return Tally(Position.of(source), seed, threads).fight(check_battles(battles))

@@ -55,7 +55,7 @@ class Chance(NamedTuple):
 
 
 def chance_of(goal: Goal, position: Position, battles: int, seed: int, threads: int | None = None) -> Chance:
-    odds = Tally(position, seed).fight(check_battles(battles), threads)
+    odds = Tally(position, seed, threads).fight(check_battles(battles))
     chance = sum(odds.outcomes.get(name, 0) for name in goal.outcomes)
     return Chance(chance, 0 if position.over else margin(chance, battles))
 

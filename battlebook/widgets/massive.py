@@ -67,3 +67,9 @@ class Board(Group):
     def __init__(self, battle: Battle) -> None:
         self.map, self.orders = BattleMap(battle, with_charts=True), OrderPicker(battle)
         super().__init__([self.map, self.orders], "bb-massive-board")
+        self.map.observe(self._arrange, "html")
+        self._arrange()
+
+    def _arrange(self, _: object = None) -> None:
+        long_legend = ["bb-long-legend"] * (8 <= len(self.map.battle.state.units) <= 12)
+        self._dom_classes = ["bb-board", "bb-massive-board", f"bb-showing-{self.map.showing}", *long_legend]

@@ -1,5 +1,6 @@
 """Live odds: a first estimate at once, sharpened in the background, and never shown once stale."""
 
+import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,6 +15,9 @@ from battlebook.widgets.base import Panel
 from battlebook.widgets.battle_panel import as_battle
 from battlebook.widgets.chart import Chart
 from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
+
+# One core is left free, so that odds never hold up the next click.
+THREADS = max(1, (os.cpu_count() or 1) - 1)
 
 
 class OddsBar(Panel):
@@ -67,18 +71,18 @@ class OddsBar(Panel):
         battle = self.battle
         warm_up(battle.system)
         # The click's own repaint comes first.
-        self.worker.rest(0.06)
+        self.worker.rest(0.08)
         yield lambda: None
         # Not the battle's own seed, so the odds know nothing of the dice to come.
         seed = battle.seed + 1
-        tally = Tally(Position.of(battle), seed)
+        tally = Tally(Position.of(battle), seed, THREADS)
         yield partial(self._show, tally.fight_for(QUICK_SECONDS, QUICK))
         self.worker.rest(0.2)
         yield lambda: None
         for round_, snapshot in self._ends().items():
             if self._past.get(round_, [None])[0] is not snapshot:
                 position = Position(battle.system, battle.system.restore(snapshot), battle.last_round)
-                odds = Tally(position, seed).fight_for(5 * QUICK_SECONDS, QUICK)
+                odds = Tally(position, seed, THREADS).fight_for(5 * QUICK_SECONDS, QUICK)
                 yield partial(self._past.__setitem__, round_, (snapshot, odds))
         yield from self.worker.sharpen(tally, self._show)
 

@@ -25,7 +25,7 @@ from battlebook.widgets.inquiry import Inquiry
 from battlebook.widgets.worker import QUICK, Job
 
 MOST_SHOWN = 70
-SLIDE_SECONDS = 0.04
+SLIDE_SECONDS = 0.08  # From a move to its first figures, setting the variant up included.
 
 
 def typed(knob: Knob, text: str | bool) -> Value:
@@ -124,13 +124,14 @@ class Results(Inquiry):
 
     def vary(self, changes: dict[str, Value], moving: bool = False) -> None:
         """Quick figures at once; sharper ones when the slider has come to rest."""
+        due = time.monotonic() + SLIDE_SECONDS
         variant = self.subject.position(changes)
         with self.lock:
             if changes != self.changes:
                 self.changes, self.kept, self.stale = changes, "", True
                 self.chart.add_class("bb-stale")
                 self.redraw()
-            self.worker.start(self._compare(variant, moving))
+            self.worker.start(self._compare(variant, due, moving))
 
     def do_keep(self, values: dict[str, str]) -> None:
         variant, title = self.subject.variant(self.changes), values["title"].strip() or "Variant"
@@ -140,13 +141,13 @@ class Results(Inquiry):
             path = self.folder.keep(variant.model_copy(update={"title": title[:200]}))
         self.kept = f"Saved as {path.parent.name}/{path.name}."
 
-    def _compare(self, variant: Position, moving: bool) -> Job:
+    def _compare(self, variant: Position, due: float, moving: bool) -> Job:
         baseline = self.subject.baseline
         warm_up(system_named(baseline.system))
         if self._known is None:
             self._known = baseline.fight(0, 0, min(QUICK, 20 * baseline.batch))
         comparison = Comparison(baseline, variant, 0, self._known)
-        yield partial(self._show, comparison.fight_for(SLIDE_SECONDS, QUICK))
+        yield partial(self._show, comparison.fight_for(max(due - time.monotonic(), SLIDE_SECONDS / 5), QUICK))
         self.worker.rest(0.5 if moving else 0.1)
         yield from self.worker.sharpen(comparison, self._show)
 
