@@ -62,8 +62,13 @@ class Position:
 
     @property
     def batch(self) -> int:
-        """How many battles make a few milliseconds of work. It never depends on the machine."""
-        return max(1, min(5000, 2 * 10**9 // len(self._words) ** 2))
+        """How many battles a thread takes at a time: enough to hide the overhead, and few enough to interrupt."""
+        return max(1, min(5000, 10**7 // len(self._words)))
+
+    @property
+    def sample(self) -> int:
+        """How many battles surely take only a moment. Units seek targets, so cost can grow as the square of size."""
+        return max(8, min(2500, 10**9 // len(self._words) ** 2))
 
     def fight(self, seed: int, first: int, battles: int) -> "NDArray[np.int64]":
         """A column for each battle: its outcome (an index into `outcomes`), its rounds, then each measure."""
@@ -123,8 +128,8 @@ class Trial(Generic[T]):
     def fight_for(self, seconds: float, most: int) -> T:
         """Fights on for about that long, but not past `most` battles in all."""
         began, before = time.monotonic(), self.battles
-        found = self.fight(min(max(8, self.position.batch // 2), most - self.battles))
-        while self.battles < most and (spent := time.monotonic() - began) < 0.7 * seconds:
+        found = self.fight(min(self.position.sample, most - self.battles))
+        while self.battles < most and (spent := time.monotonic() - began) < 0.8 * seconds:
             rate = (self.battles - before) / max(spent, 1e-4)
             found = self.fight(min(max(8, int(rate * (seconds - spent))), most - self.battles))
         return found

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from battlebook.battle import Battle
-from battlebook.battle.simulation import Position, warm_up
+from battlebook.battle.simulation import Position, Tally, warm_up
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import whole
@@ -25,7 +25,7 @@ from battlebook.widgets.inquiry import Inquiry
 from battlebook.widgets.worker import QUICK, Job
 
 MOST_SHOWN = 70
-SLIDE_SECONDS = 0.08  # From a move to its first figures, setting the variant up included.
+SLIDE_SECONDS = 0.11  # From a move to its first figures, setting the variant up included.
 
 
 def typed(knob: Knob, text: str | bool) -> Value:
@@ -145,7 +145,7 @@ class Results(Inquiry):
         baseline = self.subject.baseline
         warm_up(system_named(baseline.system))
         if self._known is None:
-            self._known = baseline.fight(0, 0, min(QUICK, 20 * baseline.batch))
+            self._known = baseline.fight(0, 0, Tally(baseline, 0).fight_for(SLIDE_SECONDS, QUICK).battles)
         comparison = Comparison(baseline, variant, 0, self._known)
         yield partial(self._show, comparison.fight_for(max(due - time.monotonic(), SLIDE_SECONDS / 5), QUICK))
         self.worker.rest(0.5 if moving else 0.1)
