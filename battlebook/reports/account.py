@@ -6,6 +6,7 @@ from typing import Any
 
 from battlebook import whatif
 from battlebook.battle import Battle
+from battlebook.battle.simulation import Position
 from battlebook.charts import whatif as whatif_charts
 from battlebook.engine.log import counted, percent
 from battlebook.engine.players import Sheet, allow_list, disclosed
@@ -63,10 +64,12 @@ def gm_account(battle: Battle) -> Account:
         for line in battle.lines
     ]
     briefing = scenario.briefing.strip() or public.view.briefing
-    turns = whatif.turning_points(battle)
+    # A large battle is slow to simulate, so its swings are measured more roughly.
+    battles = min(10_000, max(1000, 100 * Position.of(battle).sample))
+    turns = whatif.turning_points(battle, None, battles)
     if battle.outcome and not turns["swing"].any():
         # The best outcome was never in reach, so the one that came about is the story.
-        turns = whatif.turning_points(battle, battle.outcome)
+        turns = whatif.turning_points(battle, battle.outcome, battles)
     charts = [plot.chart(battle) for plot in import_module(f"battlebook.charts.{scenario.system}").PLOTS]
     return replace(
         public,
