@@ -3,6 +3,9 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from battlebook.engine.cache import compile_apart
+from battlebook.engine.system import system_named, system_names
+
 # Errors in widget callbacks are raised, where a GM would see a banner.
 os.environ["BATTLEBOOK_RAISE"] = "1"
 
@@ -18,6 +21,9 @@ def _lab(tmp_path_factory):
 
     if not CHROMIUM:
         (pytest.fail if os.environ.get("BATTLEBOOK_NEEDS_BROWSER") else pytest.skip)("no Chromium on PATH")
+    # So that no test's wait depends on whether the rules were compiled before.
+    for name in system_names():
+        compile_apart(system_named(name))
     with running_lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
 
