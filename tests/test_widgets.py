@@ -239,5 +239,5 @@ def test_the_siege_in_a_browser(lab):
     assert standing(Battle.open(save, autosave=False)) == standing(before)
     if not before.over:
         page.click(".bb-to-end")
-        expect(page.locator(".bb-undo")).to_be_focused()
+        expect(page.get_by_role("tab", name="Log", exact=True)).to_be_focused()
     expect(page.locator(".bb-next")).to_have_text("Battle over")
