@@ -43,6 +43,10 @@ class Lab:
             self.command(page, "notebook:run-all-cells")
         return page
 
+    def settle(self, page):
+        """Waits until the screen has scrolled itself into view, which would spoil a drag."""
+        page.wait_for_function("document.querySelector('[data-reveal]')?.getBoundingClientRect().y < 200")
+
     def command(self, page, name, **args):
         page.evaluate("([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)", [name, args])
 

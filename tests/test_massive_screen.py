@@ -102,8 +102,22 @@ def test_the_forms_for_new_units_and_terrain_work():
 
 def test_tokens_on_one_point_are_drawn_apart():
     units = field([unit(f"A{at}") for at in range(12)], [unit("B")]).start().units
-    spots = list(spread(units, Frame(-350, -220, 700, 440), named=True).values())
+    spots = list(spread(units, Frame(-350, -220, 700, 440)).values())
     assert all(abs(x - u) >= 30 or abs(y - v) >= 30 for at, (x, y) in enumerate(spots) for u, v in spots[:at])
+
+
+def test_a_crowded_map_has_markers_until_it_is_zoomed():
+    sides = ([unit(f"{name}{at}", x) | {"at": [x, 100 * at]} for at in range(30)] for name, x in (("A", 0), ("B", 20)))
+    battle = Battle(field(*sides), seed=1)
+    board = BattleMap(battle)
+    assert board.html.count("bb-marker") == 60
+    for _ in range(3):
+        battle.next()
+    view = board.view()
+    assert view["spots"].keys() == {view["acting"].key, view["plan"].target.key}
+    assert board.html.count("bb-marker") == 58
+    board.act("zoom", by="2")
+    assert "bb-marker" not in board.html
 
 
 def test_showing_a_battle_never_changes_it():
@@ -163,6 +177,7 @@ def test_a_battle_in_the_browser(lab):
         expect(log).not_to_have_text(before, use_inner_text=True)
 
     token("Riders").wait_for(timeout=90_000)
+    lab.settle(page)
     expect(page.locator(".bb-map image")).to_have_attribute("width", "1200")
     token("Longbows").press("ArrowUp")
     token("Longbows").press("Enter")

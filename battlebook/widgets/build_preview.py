@@ -75,11 +75,9 @@ class DraftMap(BattleMap):
 
     def view(self) -> dict[str, Any]:
         view = super().view()
-        frame, drawn = (
-            SmallFrame(*view["frame"]),
-            [each for each in self.battle.state.units if each.key in view["spots"]],
-        )
-        return view | {"frame": frame, "spots": spread(drawn, frame, view["named"])}
+        frame = SmallFrame(*view["frame"])
+        drawn = [each for each in self.battle.state.units if each.key in view["spots"]]
+        return view | {"frame": frame, "spots": spread(drawn, frame)}
 
     def follow(self, battle: Battle) -> None:
         self.battle, self._deployed = battle, [(unit.x, unit.y) for unit in battle.state.units]

@@ -1,7 +1,6 @@
 """The battle map, with the initiative track above it."""
 
 import math
-from collections import defaultdict
 from statistics import median
 from typing import Any, NamedTuple
 from uuid import uuid4
@@ -22,7 +21,7 @@ from battlebook.widgets.battle_panel import BattlePanel, as_battle
 # About the map's size on a laptop, in pixels, alone and over the charts. Tokens are drawn to that scale.
 WIDE, HIGH, HIGH_OVER_CHARTS = 700, 440, 330
 FEW_UNITS = 7  # Up to this many, the map starts with the charts below it.
-MOST_NAMED, MOST_SPREAD = 40, 120
+MOST_TOKENS = 40  # With more in view, all but the acting unit and its target are small markers.
 ZOOM, MOST_ZOOMS = 1.8, 5
 # Where a token may go when its own spot is taken, in token sizes, nearest first.
 SPOTS = sorted(
@@ -74,22 +73,21 @@ def zoomed(field: Frame, x: float, y: float, times: float) -> Frame:
     return Frame(left, top, width, height, field.high)
 
 
-def spread(units: list[Unit], frame: Frame, named: bool) -> dict[str, tuple[float, float]]:
+def spread(units: list[Unit], frame: Frame) -> dict[str, tuple[float, float]]:
     """Where to draw each token so that none hides another. Units are points, and may all stand on one."""
-    # Tokens are filed by row, so that each is compared with its neighbours only.
-    spots, rows = {}, defaultdict[int, list[tuple[float, float, float]]](list)
-    high = (33 if named else 19) * frame.pixel
+    spots, taken, high = {}, list[tuple[float, float, float]](), 33 * frame.pixel
     for unit in units:
-        wide = max(12 + 7 * len(shown(unit)), 6.2 * min(len(unit.name), 14) * named) * frame.pixel
+        wide = max(12 + 7 * len(shown(unit)), 6.2 * min(len(unit.name), 14)) * frame.pixel
         spots[unit.key] = unit.x, unit.y
-        for across, down in SPOTS if named else SPOTS[: 60 * (len(units) <= MOST_SPREAD)]:
+        for across, down in SPOTS:
             x, y = unit.x + across * wide * (1 - 2 * unit.side), unit.y + down * high
-            near = rows[int(y // high)]
-            if frame.shows(x, y) and all(abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in near):
+            if frame.shows(x, y) and all(
+                abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in taken
+            ):
                 spots[unit.key] = x, y
                 break
-        for row in (-1, 0, 1):
-            rows[int(spots[unit.key][1] // high) + row].append((*spots[unit.key], wide))
+        # The newest comes first, as it is the likeliest to be in the next one's way.
+        taken.insert(0, (*spots[unit.key], wide))
     return spots
 
 
@@ -136,13 +134,14 @@ class BattleMap(BattlePanel):
             x, y = median(unit.x for unit in middle), median(unit.y for unit in middle)
             frame = zoomed(frame, x, y, ZOOM**self.zoom)
         fielded = [unit for unit in fielded if frame.shows(unit.x, unit.y)]
-        named = len(fielded) <= MOST_NAMED
+        crowded = len(fielded) > MOST_TOKENS
+        tokens = [unit for unit in fielded if not crowded or unit is acting or unit.key == target]
         queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE) else []
         return super().view() | {
             "name": self._name,
             "frame": frame,
-            "named": named,
-            "spots": spread(fielded, frame, named),
+            "crowded": crowded,
+            "spots": spread(tokens, frame),
             "acting": acting,
             "plan": plan,
             "may_move": bool(acting and moves.may_move(state, acting)),

@@ -64,6 +64,7 @@ class Board(Group):
 
     def __init__(self, battle: Battle) -> None:
         self.picker, self.slips, self.roster = EncounterPicker(battle), RewardSlips(battle), Roster(battle)
+        self.roster.add_class("bb-story-roster")
         self.assumptions = [RiskSliders(battle)]
         self.picker.alone = False
         self.picker.redraw()
