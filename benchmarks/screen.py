@@ -69,7 +69,8 @@ SLIDE = """async (turn) => {
     });
     observer.observe(table, { attributeFilter: ["aria-busy"] });
   });
-  slider.value = +slider.value + (turn % 2 ? -1 : 1);
+  // Never back to the baseline, whose figures are already known.
+  slider.value = +slider.value + (turn && turn % 2 === 0 ? -1 : 1);
   slider.dispatchEvent(new Event("input", { bubbles: true }));
   const [time, text] = await fresh;
   await new Promise((done) => setTimeout(done, 400));

@@ -13,7 +13,7 @@ from battlebook import Battle, BattlebookError, whatif
 from battlebook.charts import whatif as charts
 from battlebook.charts.style import to_spec
 from battlebook.files.folder import Folder
-from battlebook.widgets import WhatIfLab
+from battlebook.widgets import Sliders, WhatIfLab
 from tests.kit import SCENARIOS, example, standing
 from tests.test_cinematic import PUBLISHED_DICE, battle_of, exact_skirmish, side
 
@@ -203,6 +203,18 @@ def test_the_lab_keeps_a_variant_and_a_second_line(tmp_path):
     assert list(Folder(tmp_path).battles()) == [played.path, rewind.kept]
 
 
+def test_a_first_estimate_stays_within_the_baselines_known_battles():
+    results = Sliders(example("field-of-crows")).results
+    results.worker.start(None)
+    results.worker.wait()
+    knob = next(knob for knob in results.subject.knobs.values() if knob.field == "morale")
+    seen = []
+    for changes in ({}, {knob.name: knob.value - 1}, {}):
+        next(results._compare(results.subject.position(changes), moving=True))()
+        seen.append(results.frame.attrs["battles"])
+    assert max(seen) <= results._known.shape[1] < 10_000
+
+
 @pytest.mark.browser
 def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     from playwright.sync_api import expect
@@ -210,6 +222,7 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     page = lab.open("what-if")
     castle = page.locator(".bb-figures:not(.bb-stale) .bb-outcome").first
     castle.wait_for(timeout=90_000)
+    lab.settle(page)
     slider = page.get_by_role("slider", name="Castle · leader influence")
     slider.hover()
     box = slider.bounding_box()

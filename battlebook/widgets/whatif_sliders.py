@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from battlebook.battle import Battle
-from battlebook.battle.simulation import Position, Tally, warm_up
+from battlebook.battle.simulation import Position, warm_up
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import whole
@@ -25,7 +25,8 @@ from battlebook.widgets.inquiry import Inquiry
 from battlebook.widgets.worker import QUICK, Job
 
 MOST_SHOWN = 70
-SLIDE_SECONDS = 0.11  # From a move to its first figures, setting the variant up included.
+# A first estimate is a full one if a core can fight it in FULL seconds; otherwise it is what one fights in ROUGH.
+FULL, ROUGH = 0.12, 0.03
 
 
 def typed(knob: Knob, text: str | bool) -> Value:
@@ -38,6 +39,16 @@ def typed(knob: Knob, text: str | bool) -> Value:
     except ValueError:
         raise BattlebookError(f"'{text}' is not a value for {knob.label}.") from None
     return int(number) if number.is_integer() else number
+
+
+def first_battles(baseline: Position) -> Any:
+    """The baseline's side of every first estimate, so that its figures hold still while a slider moves."""
+    baseline.fight(0, 0, 1)  # The first call is slow.
+    # Processor time, because the browser is busy drawing the lab meanwhile.
+    began = time.thread_time()
+    baseline.fight(0, 0, baseline.sample)
+    rate = baseline.sample / max(time.thread_time() - began, 1e-4)
+    return baseline.fight(0, 0, QUICK if rate * FULL >= QUICK else max(8, int(rate * ROUGH)))
 
 
 def set_aside(line: Battle, title: str, folder: Folder) -> Path:
@@ -124,14 +135,13 @@ class Results(Inquiry):
 
     def vary(self, changes: dict[str, Value], moving: bool = False) -> None:
         """Quick figures at once; sharper ones when the slider has come to rest."""
-        due = time.monotonic() + SLIDE_SECONDS
         variant = self.subject.position(changes)
         with self.lock:
             if changes != self.changes:
                 self.changes, self.kept, self.stale = changes, "", True
                 self.chart.add_class("bb-stale")
                 self.redraw()
-            self.worker.start(self._compare(variant, due, moving))
+            self.worker.start(self._compare(variant, moving))
 
     def do_keep(self, values: dict[str, str]) -> None:
         variant, title = self.subject.variant(self.changes), values["title"].strip() or "Variant"
@@ -141,13 +151,14 @@ class Results(Inquiry):
             path = self.folder.keep(variant.model_copy(update={"title": title[:200]}))
         self.kept = f"Saved as {path.parent.name}/{path.name}."
 
-    def _compare(self, variant: Position, due: float, moving: bool) -> Job:
+    def _compare(self, variant: Position, moving: bool) -> Job:
         baseline = self.subject.baseline
         warm_up(system_named(baseline.system))
         if self._known is None:
-            self._known = baseline.fight(0, 0, Tally(baseline, 0).fight_for(SLIDE_SECONDS, QUICK).battles)
+            self._known = first_battles(baseline)
         comparison = Comparison(baseline, variant, 0, self._known)
-        yield partial(self._show, comparison.fight_for(max(due - time.monotonic(), SLIDE_SECONDS / 5), QUICK))
+        # The time limit is for a variant that takes far longer to fight than its baseline.
+        yield partial(self._show, comparison.fight_for(FULL, self._known.shape[1]))
         self.worker.rest(0.5 if moving else 0.1)
         yield from self.worker.sharpen(comparison, self._show)
 
