@@ -134,6 +134,16 @@ def test_importing_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
 
 
+@pytest.mark.parametrize("package", ["widgets", "reports", "lessons"])
+def test_a_slow_format_checker_is_loaded_only_when_it_is_used(package):
+    pytest.importorskip("lark")
+    code = (
+        f"import sys, battlebook.{package}, jsonschema; print('rfc3987_syntax' in sys.modules);"
+        "print(*(jsonschema.FormatChecker().conforms(text, 'iri') for text in ('a:b', '::')))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "True", "False"]
+
+
 def test_a_huge_battle_is_stored_less_often_but_is_the_same_battle(monkeypatch):
     keys = example("siege").model_dump(mode="json")
     keys["sides"][0]["heroes"] = [

@@ -1,5 +1,6 @@
 """Odds, from many battles fought by the compiled rules."""
 
+import gc
 import math
 import os
 import secrets
@@ -101,6 +102,8 @@ def warm_up(system: System[Any]) -> None:
 
             kernel(system.name)
             _warm.add(system.name)
+            # Otherwise a click now and then waits 0.2 s while the collector walks every library that is loaded.
+            gc.freeze()
 
 
 def in_batches(
@@ -108,7 +111,7 @@ def in_batches(
 ) -> Iterator[T]:
     """`work(first, count)` for each batch of battles, in order, with only a few batches in memory."""
     end, threads = first + battles, threads or os.cpu_count() or 1
-    batch = min(batch, max(battles // 4, 1))
+    batch = min(batch, max(battles // 12, 1))
     starts = iter(range(first, end, batch))
     with ThreadPoolExecutor(threads) as pool:
         while window := list(islice(starts, 32 * threads)):

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from battlebook.charts.bars import Bar, bar_rows, bars
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Line, percent
 from battlebook.engine.scenario import Scenario
-from battlebook.lessons.bars import Bar, bar_rows, bars
 from battlebook.lessons.panels import LessonPanel
 from battlebook.widgets.base import Group
 from battlebook.widgets.chart import Chart

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import Any
 
 from battlebook.battle import Battle
+from battlebook.charts.bars import Bar
 from battlebook.engine.log import counted, minus, signed
 from battlebook.engine.scenario import Scenario
-from battlebook.lessons.bars import Bar
 from battlebook.lessons.bench import Shown, Tone, chance_of, die, pick, slider, switch
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise

@@ -5,9 +5,9 @@ from functools import cache, partial
 from typing import Any
 
 from battlebook.battle import Battle
+from battlebook.charts.bars import Bar
 from battlebook.engine.log import percent, signed
 from battlebook.engine.state import words
-from battlebook.lessons.bars import Bar
 from battlebook.lessons.bench import Shown, Tone, chance_of, die, pick, slider, switch
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise

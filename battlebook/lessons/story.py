@@ -5,9 +5,9 @@ from functools import cache, partial
 from typing import Any
 
 from battlebook.battle import Battle
+from battlebook.charts.bars import Bar
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted, minus, signed
-from battlebook.lessons.bars import Bar
 from battlebook.lessons.bench import Shown, Tone, bands, chance_of, die, pick, slider
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise, Quotation
