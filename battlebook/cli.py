@@ -119,8 +119,8 @@ def odds(
     )
     for name, mean in result.means.items():
         say(f"  {name}: {mean:,.1f} on average")
-    for name, chance in result.chances.items():
-        say(f"  {name}: {result.shown(chance)}")
+    for name in result.chances:
+        say(f"  {name}: {result.risk(name)}")
     say("\nAssumed tactics:" + "".join(f"\n  {line}" for line in result.tactics))
 
 

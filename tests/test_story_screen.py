@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from battlebook import Battle
+from battlebook import Battle, odds
 from battlebook.charts import story as charts
 from battlebook.systems.story.edits import Call
 from battlebook.widgets import EncounterPicker, RewardSlips, RiskSliders, Roster
@@ -16,6 +16,14 @@ from tests.story_kit import FIGHTER, character, creek, say, take
 
 def text(panel):
     return " ".join(re.sub(r"<[^>]*>", " ", panel.html).split())
+
+
+def test_a_fall_that_has_happened_is_not_given_as_a_chance():
+    battle = creek(character("Ann"), character("Bo"))
+    battle.edit("Ann", status="fallen")
+    found = odds(battle, 500, seed=1)
+    assert found.risk("Ann falls") == "already"
+    assert found.risk("Bo falls").endswith("%")
 
 
 def press(picker, label, action="pick"):

@@ -46,6 +46,7 @@ class Position:
         self.system, self.last_round, self.over = system.name, last_round, state.over
         self.outcomes = [*system.outcomes(state), "undecided"]
         self.measures = [(measure.name, measure.chance) for measure in measures]
+        self.already = {each.name for each in measures if each.chance and any(getattr(*at) for at in each.fields)}
         self.two_sided = hasattr(state, "sides")  # Otherwise the outcomes run from worst to best.
         self.tactics = system.tactics(state)
         self._words, self._watch = np.array(memory.words, np.int64), np.array(watch, np.int64)
@@ -163,6 +164,7 @@ class Odds:
     tactics: list[str] = field(repr=False)  # What the simulated commanders do.
     seed: int = field(repr=False)
     certain: bool = field(repr=False)  # The battle is already over.
+    already: set[str] = field(repr=False)  # Those of `chances` that have come about.
 
     @property
     def margins(self) -> dict[str, float]:
@@ -175,6 +177,10 @@ class Odds:
 
     def shown(self, chance: float) -> str:
         return f"{chance:.0%}" if self.certain else estimate(chance, self.battles)
+
+    def risk(self, name: str) -> str:
+        """One of `chances`, in words."""
+        return "already" if name in self.already and self.chances[name] == 1 else self.shown(self.chances[name])
 
     def _repr_html_(self) -> str:
         return render("odds.html", odds=self)
@@ -210,6 +216,7 @@ class Tally(Trial[Odds]):
             position.tactics,
             self.seed,
             position.over,
+            position.already,
         )
 
 
