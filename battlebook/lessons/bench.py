@@ -12,8 +12,7 @@ from battlebook.charts.bars import Bar, bar_rows, bars
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Line, percent
 from battlebook.engine.scenario import Scenario
-from battlebook.lessons.panels import LessonPanel
-from battlebook.widgets.base import Group
+from battlebook.widgets.base import Group, Panel
 from battlebook.widgets.chart import Chart
 
 Tone = Literal["good", "fair", "poor", "bad"]
@@ -73,7 +72,7 @@ def chance_of(play: Callable[[int], Shown], sides: int, *verdicts: str) -> str:
     return percent(sum(len(faces) for shown, faces in bands(play, sides) if shown.verdict in verdicts) / sides)
 
 
-class Dials(LessonPanel):
+class Dials(Panel):
     """A control that is named after a house rule also switches that rule in the quotation."""
 
     template = "lessons/bench.html"

@@ -7,7 +7,7 @@ from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.engine.scenario import Scenario
-from battlebook.widgets.base import Group, discard, static
+from battlebook.widgets.base import Group, discard
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.screen import TableScreen
 
@@ -36,7 +36,6 @@ class GuidedBattle(Group):
 
 
 class Coach(BattlePanel):
-    _css = static("panel.css", "lessons.css")
     template = "lessons/coach.html"
     classes = "bb-coach"
 

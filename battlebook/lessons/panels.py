@@ -8,12 +8,8 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Line
 from battlebook.engine.model import whole
 from battlebook.engine.scenario import Scenario
-from battlebook.widgets.base import Group, Panel, static
+from battlebook.widgets.base import Group, Panel
 from battlebook.widgets.whatif_sliders import Sliders
-
-
-class LessonPanel(Panel):
-    _css = static("panel.css", "lessons.css")
 
 
 @dataclass(frozen=True)
@@ -28,7 +24,7 @@ class Exercise:
     working: Sequence[str] = ()
 
 
-class Quiz(LessonPanel):
+class Quiz(Panel):
     """Predict, then see. Nothing of the answer reaches the page before a guess does."""
 
     template = "lessons/quiz.html"
@@ -53,7 +49,7 @@ class Quiz(LessonPanel):
         self.exercise, self.guess = self.cases[self.at](), None
 
 
-class Quotation(LessonPanel):
+class Quotation(Panel):
     template = "lessons/quotation.html"
 
     def __init__(self, scenario: Scenario, *rules: str) -> None:
@@ -61,7 +57,7 @@ class Quotation(LessonPanel):
         super().__init__()
 
 
-class HouseRules(LessonPanel):
+class HouseRules(Panel):
     template = "lessons/house_rules.html"
 
     def __init__(self, scenario: Scenario, names: Sequence[str]) -> None:
@@ -82,7 +78,7 @@ class HouseRuleOdds(Sliders):
         )
 
 
-class Rulebook(LessonPanel):
+class Rulebook(Panel):
     template = "lessons/rulebook.html"
 
     def __init__(self, scenario: Scenario) -> None:

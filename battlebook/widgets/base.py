@@ -16,13 +16,16 @@ from IPython.core.getipython import get_ipython
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.markup import render
 
+STATIC = Path(__file__).parent / "static"
+# Styles apply to the whole page, whichever notebook brought them, so every panel has them all, the general first.
+STYLES = dict.fromkeys(["panel", "screen", *sorted(path.stem for path in STATIC.glob("*.css"))])
 _made_by_cell: dict[str, tuple[str, list[Any]]] = {}
 
 
 @cache
 def static(*names: str) -> str:
     """Scripts or style sheets from `static/`, joined."""
-    return "\n".join((Path(__file__).parent / "static" / name).read_text(encoding="utf-8") for name in names)
+    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
 
 
 def within(widget: Any) -> Iterator[Any]:
@@ -60,7 +63,7 @@ class Panel(anywidget.AnyWidget):
     """
 
     _esm = static("panel.js")
-    _css = static("panel.css")
+    _css = static(*(f"{name}.css" for name in STYLES))
     template: ClassVar[str]
     classes: ClassVar[str] = ""
 
@@ -68,7 +71,8 @@ class Panel(anywidget.AnyWidget):
     error = traitlets.Unicode().tag(sync=True)
 
     def __init__(self) -> None:
-        super().__init__(_dom_classes=self.classes.split())
+        # anywidget keeps one copy of the styles for each id, and each copy slows every repaint.
+        super().__init__(_dom_classes=self.classes.split(), _anywidget_id="battlebook")
         self.on_msg(self._received)
         tie_to_cell(self)
         self.redraw()

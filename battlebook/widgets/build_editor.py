@@ -44,7 +44,6 @@ class Editor(Panel):
     """`changed` is called after every action. Each `at` is a field's address."""
 
     _esm = static("panel.js", "build.js")
-    _css = static("panel.css", "build.css")
     template = "build/editor.html"
     classes = "bb-editor"
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.systems.cinematic.edits import PRESETS
-from battlebook.widgets.base import Group, static
+from battlebook.widgets.base import Group
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.panels import Roster
 
@@ -12,7 +12,6 @@ from battlebook.widgets.panels import Roster
 class ModifierSliders(BattlePanel):
     """Each side's modifiers: move, add, retire or spend them. They change what is to come."""
 
-    _css = static("panel.css", "cinematic.css")
     template = "cinematic/modifiers.html"
 
     def view(self) -> dict[str, Any]:
@@ -27,7 +26,6 @@ class ModifierSliders(BattlePanel):
 
 
 class Heroes(BattlePanel):
-    _css = static("panel.css", "cinematic.css")
     template = "cinematic/heroes.html"
 
 

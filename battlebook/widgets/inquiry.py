@@ -15,15 +15,13 @@ from battlebook.battle.simulation import Position, Tally, estimate, warm_up
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.system import system_named
 from battlebook.whatif.trials import Progress
-from battlebook.widgets.base import Panel, static
+from battlebook.widgets.base import Panel
 from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
 
 PATIENCE = 8  # About how many seconds an answer may take.
 
 
 class Inquiry(Panel):
-    _css = static("panel.css", "whatif.css")
-
     def __init__(self, lock: AbstractContextManager[Any] | None = None) -> None:
         self.lock = lock or threading.RLock()
         self.worker = Worker(self.lock, self._failed)

@@ -8,7 +8,7 @@ from battlebook.engine.table import Question
 from battlebook.systems.massive import doctrine, tables, turns, wording
 from battlebook.systems.massive.edits import PRESETS, AddCircumstance
 from battlebook.systems.massive.state import Phase, Unit
-from battlebook.widgets.base import Group, static
+from battlebook.widgets.base import Group
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.massive_map import BattleMap, action_of
 
@@ -16,7 +16,6 @@ from battlebook.widgets.massive_map import BattleMap, action_of
 class OrderPicker(BattlePanel):
     """One side's orders, until they are sealed; then the acting unit's choices. The roster is below either."""
 
-    _css = static("panel.css", "massive.css")
     template = "massive/orders.html"
     classes = "bb-units"
 

@@ -102,7 +102,6 @@ class BattleMap(BattlePanel):
     """Drag a unit to deploy or move it, and click an enemy to target it. Arrow keys and Enter do the same."""
 
     _esm = static("panel.js", "massive_map.js")
-    _css = static("panel.css", "massive.css")
     template = "massive/map.html"
     classes = "bb-map"
 

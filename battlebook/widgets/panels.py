@@ -8,8 +8,7 @@ from battlebook.engine.log import Line
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor, editables
-from battlebook.widgets.base import static
-from battlebook.widgets.battle_panel import BattlePanel, as_battle
+from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.forms import inputs, labels
 
 PAGE = 30
@@ -17,11 +16,6 @@ PAGE = 30
 
 class Roster(BattlePanel):
     """The troops, units or characters of any system. Every underlined number can be changed."""
-
-    def __init__(self, source: Battle | Scenario) -> None:
-        battle = as_battle(source)
-        self._css = static("panel.css", f"{battle.system.name}.css")
-        super().__init__(battle)
 
     def redraw(self) -> None:
         self.html = render(f"{self.battle.system.name}/roster.html", panel=self, **self.view())

@@ -31,7 +31,6 @@ class PlayersScreen(Panel):
     """Shows that battle or, given none, follows whichever was last played in the GM's folder. It never writes."""
 
     _esm = static("panel.js", "players.js")
-    _css = static("panel.css", "players.css")
     template = "players/screen.html"
     classes = "bb-players"
 

@@ -59,7 +59,6 @@ class Prompt(BattlePanel):
 
 class Header(BattlePanel):
     _esm = static("panel.js", "screen.js")
-    _css = static("panel.css", "screen.css")
     template = "header.html"
 
     def __init__(self, lines: Log) -> None:

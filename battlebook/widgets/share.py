@@ -11,7 +11,7 @@ from battlebook.engine.state import Actor
 from battlebook.files.folder import Folder, slug, unused
 from battlebook.files.writing import write_whole
 from battlebook.reports.spreadsheets import as_csv
-from battlebook.widgets.base import Group, static
+from battlebook.widgets.base import Group
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
 from battlebook.widgets.campaign import Campaign, home_of
 from battlebook.widgets.forms import labels
@@ -20,7 +20,6 @@ from battlebook.widgets.forms import labels
 class Secrets(BattlePanel):
     """Reveal a secret, give a figure that may be wrong in its place, or hide it again."""
 
-    _css = static("panel.css", "share.css")
     template = "players/secrets.html"
     who = ""
 

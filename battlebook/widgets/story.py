@@ -10,8 +10,6 @@ from battlebook.widgets.panels import Roster
 
 
 class StoryPanel(BattlePanel):
-    _css = static("panel.css", "story.css")
-
     def view(self) -> dict[str, Any]:
         modules = {"basics": basics, "cues": cues, "menus": menus, "rewards": rewards, "terms": state}
         return super().view() | modules | {"reckoning": narration.reckoning, "uses": edits.SUPERIORITY}

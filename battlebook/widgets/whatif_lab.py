@@ -10,7 +10,7 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder
 from battlebook.files.scenarios import load
-from battlebook.widgets.base import Group, Panel, discard, static
+from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.inquiry import Advice
 from battlebook.widgets.whatif_sliders import Sliders
 from battlebook.widgets.whatif_tools import Balance, Hindsight, Rewind, Sweep, WhatMatters
@@ -52,7 +52,6 @@ class WhatIfLab(Group):
 
 class SourcePicker(Panel):
     template = "whatif/source.html"
-    _css = static("panel.css", "screen.css", "whatif.css")
 
     def __init__(self, lab: WhatIfLab) -> None:
         self.lab, self.name, self.step = lab, "", 0

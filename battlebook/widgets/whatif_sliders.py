@@ -19,7 +19,7 @@ from battlebook.files.folder import Folder
 from battlebook.whatif.comparison import Comparison
 from battlebook.whatif.knob import Knob, Value
 from battlebook.whatif.variants import Source, Subject
-from battlebook.widgets.base import Group, Panel, static
+from battlebook.widgets.base import Group, Panel
 from battlebook.widgets.chart import Chart
 from battlebook.widgets.inquiry import Inquiry
 from battlebook.widgets.worker import QUICK, Job
@@ -74,7 +74,6 @@ class Sliders(Group):
 class Knobs(Panel):
     template = "whatif/knobs.html"
     classes = "bb-knobs"
-    _css = static("panel.css", "whatif.css")
 
     def __init__(self, results: "Results", only: list[str] | None) -> None:
         self.results, self.subject = results, results.subject
