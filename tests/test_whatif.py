@@ -1,6 +1,7 @@
 """Each what-if tool, against an answer that is known without it."""
 
 import math
+import re
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import get_context
@@ -230,8 +231,7 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     page.mouse.move(box["x"] + 0.7 * box["width"], box["y"] + box["height"] / 2, steps=6)
     expect(castle.locator("td").nth(3)).to_contain_text("+")
     page.mouse.up()
-    baseline, variant = (float(text.strip("%<>")) for text in castle.locator("td").all_inner_texts()[1:3])
-    assert variant > baseline + 10
+    expect(castle.locator("td").nth(3)).to_have_text(re.compile(r"\+[1-9]\d\.\d"))  # Ten points or more.
     page.get_by_role("tab", name="Sweep").click()
     page.get_by_label("What to vary").select_option("Castle/Knights/count")
     page.locator("[name=low0]:visible").wait_for()

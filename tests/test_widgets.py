@@ -197,10 +197,7 @@ def test_the_siege_in_a_browser(lab):
     page = lab.open("cinematic")
     dice = page.get_by_label("Your own dice")
     dice.fill("12")
-    assert (
-        page.evaluate("[...document.querySelectorAll('style')].filter(s => s.innerHTML.includes('.bb-hero')).length")
-        == 1
-    )
+    assert page.evaluate("[...document.styleSheets].filter(s => /bb-hero /.test(s.ownerNode.innerHTML)).length") == 1
     dice.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("A d10 cannot show 12")
     dice.fill("")
