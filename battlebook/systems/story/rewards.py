@@ -29,9 +29,10 @@ class Slip:
     remark: str = ""
 
     def lines(self, coin: str) -> list[str]:
+        working = " + ".join(f"{amount:,} {source}" for source, amount in self.sources.items())
         parts = [
             self.experience,
-            f"{self.money:,} {coin}" * bool(self.money),
+            f"{self.money:,} {coin}" * bool(self.money) + f" ({working})" * (len(self.sources) > 1),
             f"{signed(self.fame)} fame" * bool(self.fame),
             counted(self.superiority, "Battlefield Superiority Point") * bool(self.superiority),
             self.items,
