@@ -118,6 +118,9 @@ def test_a_crowded_map_has_markers_until_it_is_zoomed():
     assert board.html.count("bb-marker") == 58
     board.act("zoom", by="2")
     assert "bb-marker" not in board.html
+    for south, name in [(-9999, "A0"), (9999, "A29")]:
+        board.act("pan", east=0, south=south)
+        assert get(battle, name).key in board.view()["spots"]
 
 
 def test_showing_a_battle_never_changes_it():

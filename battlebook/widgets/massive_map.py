@@ -13,7 +13,7 @@ from battlebook.engine.table import Question
 from battlebook.systems.massive import moves, turns
 from battlebook.systems.massive.edits import Move
 from battlebook.systems.massive.movement import CLEAR, allowance, enemies
-from battlebook.systems.massive.state import Massive, Phase, Unit, mode_names
+from battlebook.systems.massive.state import NOBODY, Massive, Phase, Unit, mode_names
 from battlebook.systems.massive.wording import shown
 from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
@@ -114,6 +114,8 @@ class BattleMap(BattlePanel):
         self._in_play = "both" if with_charts and len(battle.state.units) <= FEW_UNITS else "map"
         self.showing = "charts" if battle.over else self._in_play
         self.zoom = 0
+        self._centre: tuple[float, float] | None = None  # Where the GM has moved the view to, during this turn.
+        self._turn = 0, 0, 0
         self.refused: tuple[Move, str] | None = None
         self._was_over, self._name = battle.over, f"bb-{uuid4().hex}"
         self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
@@ -124,14 +126,17 @@ class BattleMap(BattlePanel):
     def view(self) -> dict[str, Any]:
         state, (acting, plan) = self.battle.state, action_of(self.battle)
         # The acting unit is placed first and its target next, so that their tokens are where the rings are.
-        target = plan and plan.target and plan.target.key
+        target = plan.target.key if plan and plan.target else self._chosen()
         fielded = [unit for unit in state.units if not unit.status]
         fielded.sort(key=lambda unit: (unit is not acting, unit.key != target))
         frame = field_of(state, self._deployed)._replace(high=HIGH_OVER_CHARTS if self.showing == "both" else HIGH)
+        if self._turn != (turn := (state.round, state.phase, state.turn)):
+            self._turn, self._centre = turn, None
         if self.zoom and fielded:
             middle = [acting] if acting else fielded
-            x, y = median(unit.x for unit in middle), median(unit.y for unit in middle)
+            x, y = self._centre or (median(unit.x for unit in middle), median(unit.y for unit in middle))
             frame = zoomed(frame, x, y, ZOOM**self.zoom)
+        self._frame = frame
         fielded = [unit for unit in fielded if frame.shows(unit.x, unit.y)]
         crowded = len(fielded) > MOST_TOKENS
         tokens = [unit for unit in fielded if not crowded or unit is acting or unit.key == target]
@@ -143,6 +148,7 @@ class BattleMap(BattlePanel):
             "spots": spread(tokens, frame),
             "acting": acting,
             "plan": plan,
+            "target": target,
             "may_move": bool(acting and moves.may_move(state, acting)),
             "deploying": moves.deploying(state),
             "aiming": bool(self._target()),
@@ -187,6 +193,10 @@ class BattleMap(BattlePanel):
         """Closes in on the acting unit, or between turns on the middle of the armies."""
         self.zoom = min(max(self.zoom + int(by), 0), MOST_ZOOMS)
 
+    def do_pan(self, east: float, south: float) -> None:
+        frame = self._frame
+        self._centre = frame.x + frame.width / 2 + east, frame.y + frame.height / 2 + south
+
     def do_show(self, what: str) -> None:
         """`map`, `both` or `charts`."""
         self.showing = what
@@ -195,6 +205,12 @@ class BattleMap(BattlePanel):
 
     def _target(self) -> Question | None:
         return next((each for each in self.battle.choices if each.what == "target"), None)
+
+    def _chosen(self) -> str | None:
+        """The key of the enemy that the acting unit makes for, in reach or not."""
+        if not (question := self._target()) or question.suggestion == NOBODY:
+            return None
+        return enemies(self.battle.state, turns.acting(self.battle.state))[question.suggestion].key
 
     def _followed(self) -> None:
         self.refused = None

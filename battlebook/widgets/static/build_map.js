@@ -6,6 +6,7 @@ extend = ({ model, root, send }) => {
   root.addEventListener("pointerdown", (down) => {
     const area = down.button === 0 && down.target.closest(".bb-area");
     if (!area) return;
+    down.stopPropagation(); // Or a zoomed map would move as well.
     const onMap = ({ clientX, clientY }) => new DOMPoint(clientX, clientY).matrixTransform(area.ownerSVGElement.getScreenCTM().inverse());
     const shift = (event) => ({ east: onMap(event).x - onMap(down).x, south: onMap(event).y - onMap(down).y });
     area.setPointerCapture(down.pointerId);
@@ -15,5 +16,5 @@ extend = ({ model, root, send }) => {
       const index = [...root.querySelectorAll(".bb-area")].indexOf(area);
       if (Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) >= 4) send("shift", { index, ...shift(event) });
     };
-  });
+  }, true);
 };

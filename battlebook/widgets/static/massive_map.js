@@ -26,8 +26,48 @@ function followTrack(model, root) {
   requestAnimationFrame(follow);
 }
 
+// A marker and a token are different elements, so the keyboard is handed from one to the other.
+function keepFocus(model, root) {
+  let unit = null;
+  root.addEventListener("keydown", ({ target }) => (unit = target.dataset.unit), true);
+  model.on("change:html", () => {
+    if (unit && document.activeElement === document.body) {
+      [...root.querySelectorAll(".bb-token")].find((token) => token.dataset.unit === unit)?.focus();
+    }
+    unit = null;
+  });
+}
+
+// A zoomed map is moved by dragging its ground, or by the arrows on a zoom button.
+function pan(root, send) {
+  root.addEventListener("pointerdown", (down) => {
+    const map = down.button === 0 && !down.target.closest(".bb-token") && down.target.closest(".bb-zoomed");
+    if (!map) return;
+    const { x, y, width, height } = map.viewBox.baseVal;
+    const scale = map.getScreenCTM().a;
+    const shift = ({ clientX, clientY }) => ({ east: (down.clientX - clientX) / scale, south: (down.clientY - clientY) / scale });
+    const look = ({ east, south }) => map.setAttribute("viewBox", `${x + east} ${y + south} ${width} ${height}`);
+    map.setPointerCapture(down.pointerId);
+    map.onpointermove = (event) => look(shift(event));
+    map.onlostpointercapture = () => {
+      map.onpointermove = map.onpointerup = null;
+      look({ east: 0, south: 0 });
+    };
+    map.onpointerup = (event) => send("pan", shift(event));
+  });
+  root.addEventListener("keydown", (event) => {
+    const map = event.key in ARROWS && event.target.closest(".bb-zoom") && root.querySelector(".bb-zoomed");
+    if (!map) return;
+    event.preventDefault();
+    const [east, south] = ARROWS[event.key].map((way) => (way * map.viewBox.baseVal.height) / 3);
+    send("pan", { east, south });
+  });
+}
+
 function extend({ model, root, send }) {
   holdPicture(model, root);
+  keepFocus(model, root);
+  pan(root, send);
   followTrack(model, root);
   let held = null; // The token being moved, and where to, once it has left its place.
   const svg = () => root.querySelector("svg");
