@@ -16,6 +16,8 @@ SHADES = [
 ]
 GREY = "#8a8f98"
 INK = "#333333"  # Shown in the theme's text colour.
+# An axis of whole numbers. Over a very few, Vega puts ticks at the halves in spite of `tickMinStep`.
+WHOLE: Row = {"tickMinStep": 1, "labelExpr": "datum.value % 1 ? '' : datum.label"}
 # A live chart is drawn on this, and its rows are swapped in.
 ROWS = alt.NamedData("rows")
 CONFIG = {
@@ -64,8 +66,7 @@ def to_spec(chart: alt.TopLevelMixin) -> dict[str, Any]:
 
 def by_round(word: str) -> alt.X:
     """Whole rounds, from the start."""
-    # Over a very few rounds, Vega puts ticks at the halves in spite of `tickMinStep`.
-    axis = alt.Axis(tickMinStep=1, labelExpr="datum.value % 1 ? '' : datum.value", grid=False, titlePadding=0)
+    axis = alt.Axis(**WHOLE, grid=False, titlePadding=0)
     return alt.X("round:Q", title=word, axis=axis, scale=alt.Scale(domainMin=0, nice=False))
 
 

@@ -6,8 +6,9 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from battlebook.charts.style import GREY, INK, ROWS, SIDES
+from battlebook.charts.style import GREY, INK, ROWS, SIDES, WHOLE, by_round
 from battlebook.engine.log import percent
+from battlebook.whatif.knob import setting, spoken
 
 PERCENT = alt.Axis(format=".0%", tickCount=6)
 POINTS = alt.Axis(labelExpr="format(100 * datum.value, '+~g')", tickCount=7)
@@ -34,11 +35,7 @@ def _worded(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _title(text: str) -> str:
     # Vega-Lite pastes titles into expressions without escaping backslashes, so they get a lookalike.
-    return text.replace("/", " · ").replace("house_rules", "house rules").replace("\\", "\u29f5")
-
-
-def _setting(value: object) -> str:
-    return ("off", "on")[value] if isinstance(value, bool) else str(value).replace("_", " ")
+    return text.replace("\\", "\u29f5")
 
 
 def _chance(frame: pd.DataFrame, field: str = "chance") -> alt.Y:
@@ -76,21 +73,23 @@ def compare(frame: pd.DataFrame | None = None) -> Any:
 def what_matters(frame: pd.DataFrame) -> Any:
     top = frame[frame["verdict"] == "matters"]
     top = _banded(top[top["knob"].isin(top["knob"].unique()[:MOST_BARS])], "difference")
-    tried = top.groupby("knob")["tried"].transform(lambda values: " or ".join(map(_setting, values)))
-    label = (
-        top["knob"].map(_title).astype(str)
-        + " ("
-        + top["value"].map(_setting).astype(str)
-        + " → "
-        + tried.astype(str)
-        + ")"
-    )
+    # Of a switch's other settings, only the one that does most: their bars could not be told apart.
+    strongest = top["difference"].abs().groupby(top["knob"]).rank(method="first", ascending=False) == 1
+    top = top[(top["move"] != "switched") | strongest]
+    tried = top.groupby("knob")["tried"].transform(lambda values: " or ".join(map(setting, values)))
+    label = [
+        f"{spoken(knob)} ({setting(value)} → {other})"
+        for knob, value, other in zip(top["knob"], top["value"], tried, strict=True)
+    ]
     y = alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelLimit=380, labelFontSize=11, ticks=False))
-    x = alt.X("difference:Q", title=_title(f"Change in the chance of {frame.attrs['outcome']}, in points"), axis=POINTS)
+    # The chart can be taller than the screen, so its scale and key come first.
+    title = _title(f"Change in the chance of {frame.attrs['outcome']}, in points")
+    x = alt.X("difference:Q", title=title, axis=POINTS.to_dict() | {"orient": "top"})
     moves = alt.Scale(domain=["lower", "higher", "switched"], range=[SIDES[1], SIDES[0], GREY])
     base = _on(top.assign(label=label, tried=top["tried"].astype(str))).encode(y=y)
     tips = ["knob:N", "tried:N", *CHANCE_TIPS]
-    bars = base.mark_bar().encode(x=x.stack(None), color=alt.Color("move:N", title=None, scale=moves), tooltip=tips)
+    colour = alt.Color("move:N", title=None, scale=moves, legend=alt.Legend(orient="top"))
+    bars = base.mark_bar().encode(x=x.stack(None), color=colour, tooltip=tips)
     chart = bars + base.mark_rule().encode(x="low:Q", x2="high:Q")
     return chart.properties(title="What matters most", height=90 + 18 * top["knob"].nunique())
 
@@ -99,6 +98,10 @@ def sweep(frame: pd.DataFrame) -> Any:
     """A curve with its 95% band, or a heat map for two knobs."""
     names = list(frame.columns[: list(frame.columns).index("chance")])
     data = _banded(frame.rename(columns=dict(zip(names, "ab", strict=False))).dropna())
+    names = [*map(spoken, names)]
+    for field in "ab"[: len(names)]:
+        if data[field].dtype.kind not in "iuf":
+            data[field] = data[field].map(setting)
     tips = [alt.Tooltip(f"{field}:N", title=_title(name)) for field, name in zip("ab", names, strict=False)]
     if len(names) == 2:
         scale = alt.Scale(domain=[0, 0.5, 1], range=[SIDES[1], "#f1efe9", SIDES[0]], interpolate="rgb")
@@ -118,8 +121,9 @@ def sweep(frame: pd.DataFrame) -> Any:
             )
         )
         return (cells + figures if len(data) <= 300 else cells).properties(height=340)
-    numeric = pd.api.types.is_numeric_dtype(data["a"]) and not pd.api.types.is_bool_dtype(data["a"])
-    x = alt.X("a:Q", scale=alt.Scale(zero=False, nice=False)) if numeric else alt.X("a:N", axis=alt.Axis(labelAngle=0))
+    x = alt.X("a:N", axis=alt.Axis(labelAngle=0))
+    if (kind := data["a"].dtype.kind) in "iuf":
+        x = alt.X("a:Q", scale=alt.Scale(zero=False, nice=False), axis={} if kind == "f" else WHOLE)
     base = _on(data).encode(x=x.title(_title(names[0])))
     band = base.mark_area(opacity=0.25, color=SIDES[0]).encode(y=_chance(frame, "low"), y2="high:Q")
     line = base.mark_line(color=SIDES[0], point=alt.OverlayMarkDef(color=SIDES[0], size=24))
@@ -168,7 +172,7 @@ def compare_lines(frame: pd.DataFrame) -> Any:
         _on(frame)
         .mark_line(point=True)
         .encode(
-            x=alt.X("round:Q", title=None, axis=alt.Axis(tickMinStep=1, format="d")),
+            x=by_round(""),
             y=_chance(frame),
             color=alt.Color("line:N", title=None, scale=alt.Scale(range=[GREY, SIDES[0]])),
             strokeDash=alt.StrokeDash("line:N", title=None),

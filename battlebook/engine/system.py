@@ -75,6 +75,8 @@ class System(Generic[S]):
     round_word: str = "round"
     # The rolls on which a high face is bad for the side that the roll is made for.
     low_is_lucky: tuple[str, ...] = ()
+    # The choices that only complete the one before, so that advice weighs the two as one.
+    follow_ups: tuple[str, ...] = ()
     fingerprint: str = field(init=False)
 
     def __post_init__(self) -> None:

@@ -13,9 +13,9 @@ from battlebook.engine.players import Sheet, allow_list, disclosed
 from battlebook.engine.state import editables
 from battlebook.reports.fortunes import fortunes, swings
 from battlebook.reports.view import Heard, PlayersView, players_view, progress
+from battlebook.whatif.hindsight import LEAST_SWING
 
 TURNING_POINTS = 3
-LEAST_SWING = 0.02  # Less than this may be only the noise of the simulation.
 CHARTED_ROUNDS = 40
 
 

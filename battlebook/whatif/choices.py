@@ -36,7 +36,7 @@ def advice(
     return frame
 
 
-def _lines(battle: Battle, question: Question, follow: bool = True) -> Iterator[tuple[str, bool, Battle]]:
+def _lines(battle: Battle, question: Question) -> Iterator[tuple[str, bool, Battle]]:
     """Each option, whether it stands now, and the battle once it is taken.
 
     An option that only leads to another choice (a level, then its encounters) is followed to that one.
@@ -47,9 +47,8 @@ def _lines(battle: Battle, question: Question, follow: bool = True) -> Iterator[
         line, stands = battle.branch(), option.value == question.suggestion
         line.pick({question.key: option.value})
         after = line.question
-        chained = after and after.options and after.who.key == question.who.key and line.stage == battle.stage
-        if follow and after and chained and not question.quiet:
-            for label, also, further in _lines(line, after, follow=False):
+        if after and after.what in battle.system.follow_ups and not question.quiet:
+            for label, also, further in _lines(line, after):
                 yield f"{option.label}: {label}", stands and also, further
         else:
             yield option.label, stands, line

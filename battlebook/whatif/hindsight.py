@@ -12,6 +12,7 @@ from battlebook.battle.simulation import Position
 from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
 from battlebook.whatif.variants import Changes, Subject, edits
 
+LEAST_SWING = 0.02  # Less than this may be only the noise of the simulation.
 MOST_ROUNDS = 60  # A longer battle is looked at every few rounds.
 
 

@@ -17,6 +17,18 @@ Value = bool | int | float | str
 INCLUDED = "included"
 # Changing these makes a different battle, not a slightly easier or harder one.
 UNRANKED = {"once", "withdrawn", "retired", "max_rounds", "angle", "width", "height", "x", "y"}
+LABELS = {"at x": "feet east", "at y": "feet south", "size x": "width", "size y": "height"}
+
+
+def spoken(name: str) -> str:
+    """A knob's name, for a reader. Only its keys lose their underscores; the rest is the user's text."""
+    *owner, field = name.split("/")
+    owner = ["house rules"] if owner == ["house_rules"] else owner
+    return " · ".join([*owner, LABELS.get(field, field.replace("_", " "))])
+
+
+def setting(value: object) -> str:
+    return ("off", "on")[value] if isinstance(value, bool) else str(value).replace("_", " ")
 
 
 @dataclass(frozen=True)
@@ -132,5 +144,5 @@ def _distinct(knobs: list[Knob]) -> list[Knob]:
     for knob in knobs:
         seen[knob.name] += 1
         field = knob.field if seen[knob.name] == 1 else f"{knob.field} {seen[knob.name]}"
-        distinct.append(replace(knob, field=field, label=knob.label or knob.field.replace("_", " ")))
+        distinct.append(replace(knob, field=field, label=knob.label or spoken(knob.field)))
     return distinct

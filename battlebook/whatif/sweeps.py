@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from battlebook.engine.errors import BattlebookError
-from battlebook.whatif.knob import Knob, Value
+from battlebook.whatif.knob import Knob, Value, setting, spoken
 from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
 from battlebook.whatif.variants import Source, Subject
 
@@ -136,11 +136,11 @@ def balance(
     rows = [(value, *found[value], miss(value) <= tolerance) for value in (found if turned.options else sorted(found))]
     frame = pd.DataFrame(rows, columns=[turned.name, "chance", "margin", "fits"])
     goal = Goal.of(subject.baseline, outcome).name
-    result = f"{best} gives {goal} {found[best].shown(10 * battles)} (±{100 * found[best].margin:.1f})"
+    result = f"{setting(best)} gives {goal} {found[best].shown(10 * battles)} (±{100 * found[best].margin:.1f})"
     tried = "setting" if turned.options else f"value from {min(found):g} to {max(found):g}"
     sampled = not turned.options and len(found) < (high - low) / turned.step
     verdict = f"No {tried}{' that was tried' * sampled} comes within {100 * tolerance:g} points of {chance:.0%}."
-    verdict = f"{turned.name} at {result}." if miss(best) <= tolerance else f"{verdict} The nearest: {result}."
+    verdict = f"{spoken(turned.name)} at {result}." if miss(best) <= tolerance else f"{verdict} The nearest: {result}."
     value = best if miss(best) <= tolerance else None
     frame.attrs = {"outcome": goal, "battles": battles, "wanted": chance, "value": value, "verdict": verdict}
     return frame

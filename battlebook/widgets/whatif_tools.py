@@ -11,7 +11,8 @@ from battlebook import whatif
 from battlebook.battle import Battle
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
-from battlebook.whatif.knob import Knob, Value
+from battlebook.whatif.hindsight import LEAST_SWING
+from battlebook.whatif.knob import Knob, Value, setting, spoken
 from battlebook.whatif.sweeps import grid
 from battlebook.whatif.trials import Progress, goals
 from battlebook.whatif.variants import Subject
@@ -37,7 +38,9 @@ class Tool(Inquiry):
         knobs = self.subject.knobs
         return super().view() | {
             "goals": {name: name for name in goals(self.subject.baseline)},
-            "names": {name: " · ".join([*knob.owner, knob.label]) for name, knob in knobs.items()},
+            "names": {name: spoken("/".join([*knob.owner, knob.label])) for name, knob in knobs.items()},
+            "spoken": spoken,
+            "changed": [f"{spoken(name)} {setting(value)}" for name, value in self.changes.items()],
             "chosen": [knobs.get(name) for name in self.chosen],
         }
 
@@ -117,7 +120,7 @@ class Hindsight(Tool):
         super().__init__(sliders)
 
     def view(self) -> dict[str, Any]:
-        return super().view() | {"luck": whatif.luck(self.battle).to_dict("records")}
+        return super().view() | {"luck": whatif.luck(self.battle).to_dict("records"), "least": LEAST_SWING}
 
     def do_ask(self, values: dict[str, str]) -> None:
         battle, outcome = self.battle, values["outcome"]

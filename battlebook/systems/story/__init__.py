@@ -47,4 +47,5 @@ SYSTEM = System(
     summary=tables.summary,
     round_word="phase",
     low_is_lucky=("foe_attack", "foe_damage"),
+    follow_ups=("title",),
 )
