@@ -180,6 +180,14 @@ def test_the_tools_serve_every_system_before_and_during_a_battle(path):
     assert advice["stands"].sum() == len(battle.choices)
 
 
+def test_advice_weighs_choices_and_not_their_results():
+    battle = Battle(example("tors-creek"), seed=3).play(1)
+    options = list(whatif.advice(battle, battles=2)["option"])
+    assert any(option.startswith("Easy: ") for option in options)
+    assert any(option.startswith("Heal ") for option in options)
+    assert not any(option.endswith("Died") for option in options)
+
+
 def test_the_lab_keeps_a_variant_and_a_second_line(tmp_path):
     lab = WhatIfLab(example("skirmish"), folder=tmp_path)
     sliders = lab.tools["Sliders"]
@@ -232,6 +240,21 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     expect(castle.locator("td").nth(3)).to_contain_text("+")
     page.mouse.up()
     expect(castle.locator("td").nth(3)).to_have_text(re.compile(r"\+[1-9]\d\.\d"))  # Ten points or more.
+
+    # Away and back, let go in motion: the browser fires no `change`.
+    number = page.get_by_role("textbox", name="Castle · leader influence")
+    began = slider.input_value()
+    page.mouse.down()
+    for share in (0.2, 0.7):
+        page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2, steps=4)
+    page.mouse.up()
+    page.wait_for_timeout(1000)
+    assert slider.input_value() == number.input_value() == began
+    # Keys work the control, and are no notebook commands.
+    for key in ("x", "ArrowRight"):
+        page.keyboard.press(key)
+    expect(number).to_have_value(str(int(began) + 1))
+    page.get_by_role("tab", name="Sliders").click(position={"x": 5, "y": 5})  # Where the cell's prompt would be.
     page.get_by_role("tab", name="Sweep").click()
     page.get_by_label("What to vary").select_option("Castle/Knights/count")
     page.locator("[name=low0]:visible").wait_for()

@@ -1,5 +1,8 @@
 // Shows the HTML that Python renders, and tells Python what was done to anything with `data-do`.
 
+// Sliders that are ahead of Python, whose answers must not pull them back.
+const held = new Set();
+
 // Updates in place, so that focus, scrolling, open details and half-typed text survive.
 function morph(old, fresh) {
   if (old.nodeType !== Node.ELEMENT_NODE) {
@@ -13,7 +16,7 @@ function morph(old, fresh) {
     if (old.getAttribute(name) !== value && !kept(name)) old.setAttribute(name, value);
   }
   morphChildren(old, fresh);
-  if (given(old) !== before && !(old.type === "range" && old.matches(":active"))) reset(old);
+  if (given(old) !== before && !held.has(old)) reset(old);
 }
 
 function morphChildren(old, fresh) {
@@ -53,8 +56,8 @@ function renderPanel({ model, el }) {
   alert.setAttribute("role", "alert");
   alert.onclick = () => alert.remove();
   el.classList.add("bb-panel");
-  // Otherwise a key pressed on one of our buttons is a notebook command.
-  el.dataset.lmSuppressShortcuts = "true";
+  // Otherwise a key pressed on one of our controls is a notebook command, such as X to cut the cell.
+  el.onkeydown = (event) => void (event.ctrlKey || event.metaKey || event.stopPropagation());
   // JupyterLab cancels Enter in any text box inside a cell, if it gets to see this event.
   el.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
 
@@ -101,18 +104,32 @@ function renderPanel({ model, el }) {
     });
   });
   // A moving slider has one message in flight at most, so a slow kernel never falls behind it.
-  let sliding = null;
-  root.addEventListener("input", function slide({ target }) {
-    if (!target.matches("[type=range][data-do]") || sliding) return;
-    const sent = (sliding = { value: target.value });
-    tell(target, { value: sent.value, moving: true }, () => {
-      sliding = null;
-      if (target.value !== sent.value && !sent.released) slide({ target });
+  let [dragged, flying, overtaken] = [null, 0, false];
+  const slide = (slider) => {
+    overtaken = Boolean(dragged && flying);
+    if (overtaken) return;
+    flying++;
+    tell(slider, { value: slider.value, moving: Boolean(dragged) }, () => {
+      if (--flying) return;
+      if (overtaken) slide(dragged);
+      else if (!dragged) for (const each of held) held.delete(each) && reset(each);
     });
+  };
+  const release = () => {
+    const slider = dragged;
+    dragged = null;
+    if (slider) slide(slider);
+  };
+  root.addEventListener("input", ({ target }) => {
+    if (!target.matches("[type=range][data-do]")) return;
+    held.add((dragged = target));
+    slide(target);
   });
+  // A slider that is let go where it began fires no `change`.
+  root.addEventListener("pointerup", () => setTimeout(release));
   root.addEventListener("change", ({ target }) => {
+    if (target.matches("[type=range]")) return release();
     if (!target.matches("[data-do]")) return;
-    if (sliding) sliding.released = true;
     const value = valueOf(target);
     tell(target, { value }, (ok) => ok || valueOf(target) !== value || reset(target));
   });
@@ -136,7 +153,7 @@ function renderPanel({ model, el }) {
   draw();
   setTimeout(() => {
     warn();
-    screen().dataset.lmSuppressShortcuts = "true";
+    screen().onkeydown = el.onkeydown;
     if (root.querySelector("[data-reveal]")) el.parentElement?.scrollIntoView({ block: "end" });
   }, 400);
   return { root, send, remove: () => alert.remove() };
