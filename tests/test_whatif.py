@@ -13,7 +13,6 @@ import battlebook
 from battlebook import Battle, BattlebookError, whatif
 from battlebook.charts import whatif as charts
 from battlebook.charts.style import to_spec
-from battlebook.files.folder import Folder
 from battlebook.widgets import Sliders, WhatIfLab
 from tests.kit import SCENARIOS, example, standing
 from tests.test_cinematic import PUBLISHED_DICE, battle_of, exact_skirmish, side
@@ -202,14 +201,14 @@ def test_the_lab_keeps_a_variant_and_a_second_line(tmp_path):
     played = Battle(example("siege"), seed=1).play(1, PUBLISHED_DICE)
     played.save(tmp_path / "battles/real.battle")
     lab.picker.use(played)
-    lab.picker.act("step", value="0")
     lab.tools["Sliders"].knobs.act("turn", knob="Castle/Fortifications/value", value="6")
+    lab.picker.act("step", value="0")  # The change goes back with it.
     rewind = lab.tools["Rewind"]
     assert rewind.act("ask", values={"outcome": "Castle"})
     assert rewind.act("keep")
     rewind.worker.wait()
     assert Battle.open(rewind.kept).rolls["total"][0] == 19
-    assert list(Folder(tmp_path).battles()) == [played.path, rewind.kept]
+    assert list(lab.picker.battles) == [played.path, rewind.kept]
 
 
 def test_a_first_estimate_stays_within_the_baselines_known_battles():
@@ -228,6 +227,7 @@ def test_a_first_estimate_stays_within_the_baselines_known_battles():
 def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     from playwright.sync_api import expect
 
+    Battle(example("siege"), seed=1).play(1).save(lab.folder / "battles/half.battle")
     page = lab.open("what-if")
     castle = page.locator(".bb-figures:not(.bb-stale) .bb-outcome").first
     castle.wait_for(timeout=90_000)
@@ -260,6 +260,9 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     page.locator("[name=low0]:visible").wait_for()
     page.get_by_role("button", name="Sweep").click()
     expect(page.locator(".bb-chart:visible .mark-area path")).to_be_visible()
+    page.get_by_label("Scenario or battle").select_option("half.battle")
+    tabs = ["Sliders", "What matters", "Sweep", "Balance", "Advice", "Rewind", "Luck"]
+    expect(page.locator(".bb-tabs .lm-TabBar-tab")).to_have_text(tabs)
 
 
 def test_a_name_cannot_break_out_of_a_chart():

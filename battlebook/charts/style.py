@@ -17,7 +17,7 @@ SHADES = [
 GREY = "#8a8f98"
 INK = "#333333"  # Shown in the theme's text colour.
 # An axis of whole numbers. Over a very few, Vega puts ticks at the halves in spite of `tickMinStep`.
-WHOLE: Row = {"tickMinStep": 1, "labelExpr": "datum.value % 1 ? '' : datum.label"}
+WHOLE: Row = {"tickMinStep": 1, "labelExpr": "datum.value % 1 ? '' : format(datum.value, ',')"}
 # A live chart is drawn on this, and its rows are swapped in.
 ROWS = alt.NamedData("rows")
 CONFIG = {

@@ -113,9 +113,10 @@ def sweep(frame: pd.DataFrame) -> Any:
         )
         colour = alt.Color("chance:Q", title=_title(f"Chance of {frame.attrs['outcome']}"), scale=scale, legend=legend)
         cells = base.mark_rect().encode(color=colour, tooltip=[*tips, *CHANCE_TIPS])
+        ink = alt.when("datum.chance > 0.85").then(alt.value("#fff")).otherwise(alt.value("#111"))
         figures = (
-            base.mark_text(color="#111")
-            .encode(text="percent:N")
+            base.mark_text()
+            .encode(text="percent:N", color=ink)
             .transform_calculate(
                 percent="datum.chance < 0.01 ? '<1' : datum.chance > 0.99 ? '>99' : round(100 * datum.chance)"
             )

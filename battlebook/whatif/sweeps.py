@@ -139,8 +139,8 @@ def balance(
     result = f"{setting(best)} gives {goal} {found[best].shown(10 * battles)} (±{100 * found[best].margin:.1f})"
     tried = "setting" if turned.options else f"value from {min(found):g} to {max(found):g}"
     sampled = not turned.options and len(found) < (high - low) / turned.step
-    verdict = f"No {tried}{' that was tried' * sampled} comes within {100 * tolerance:g} points of {chance:.0%}."
-    verdict = f"{spoken(turned.name)} at {result}." if miss(best) <= tolerance else f"{verdict} The nearest: {result}."
+    none = f"No {tried}{' that was tried' * sampled} comes within {100 * tolerance:g} points of {chance:.0%}."
+    verdict = f"{none} The nearest: " * (miss(best) > tolerance) + f"{spoken(turned.name)} at {result}."
     value = best if miss(best) <= tolerance else None
     frame.attrs = {"outcome": goal, "battles": battles, "wanted": chance, "value": value, "verdict": verdict}
     return frame

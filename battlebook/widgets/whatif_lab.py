@@ -1,5 +1,6 @@
 """The what-if lab: every tool, on a scenario or on any step of a battle."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder
 from battlebook.files.scenarios import load
+from battlebook.whatif.knob import Value
 from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.inquiry import Advice
 from battlebook.widgets.whatif_sliders import Sliders
@@ -21,7 +23,7 @@ class WhatIfLab(Group):
 
     def __init__(self, source: Scenario | Battle | None = None, first: str = "", folder: Path | None = None) -> None:
         self.folder = Folder(folder) if folder else Folder.here()
-        self.tabs = ipywidgets.Tab(_dom_classes=["bb-tabs"])
+        self.tabs = ipywidgets.Tab()
         self.tools: dict[str, Any] = {}
         self.picker = SourcePicker(self)
         super().__init__([self.picker, self.tabs], "bb-screen bb-lab", column=True)
@@ -32,22 +34,33 @@ class WhatIfLab(Group):
             named = [name for name, path in self.picker.paths.items() if path.stem == first]
             self.picker.act("open", value=next(iter(named or self.picker.paths), ""))
 
-    def show(self, source: Scenario | Battle, step: int) -> None:
+    def show(self, source: Scenario | Battle, step: int, changes: dict[str, Value]) -> None:
+        """Those of the changes that still make sense there are kept."""
         here = source.branch(step if step < len(source.steps) else None) if isinstance(source, Battle) else source
         sliders = Sliders(here, folder=self.folder)
         results = sliders.results
+        for name, value in changes.items():
+            with suppress(BattlebookError):
+                sliders.knobs.do_turn(name, str(value))
+        sliders.knobs.redraw()
+        results.on_keep = self.picker.relist
         tools: dict[str, Any] = {"Sliders": sliders, "What matters": WhatMatters(results)}
         tools |= {"Sweep": Sweep(results), "Balance": Balance(results)}
         tools["Advice"] = Advice(here.branch() if isinstance(here, Battle) else Battle(here))
         if isinstance(source, Battle):
             tools["Rewind"] = Rewind(results, source, step)
             tools["Luck"] = Hindsight(results, source)
-        old, at, self.tools = self.tabs.children, self.tabs.selected_index or 0, tools
-        with self.tabs.hold_sync():
-            self.tabs.children = [getattr(tool, "tab", tool) for tool in tools.values()]
-            self.tabs.titles, self.tabs.selected_index = list(tools), at if at < len(tools) else 0
-        for tab in old:
-            discard(tab)
+        old, at, self.tools = self.tabs, self.tabs.selected_index or 0, tools
+        # A new one, because a Tab in the browser muddles its titles when the number of its children changes.
+        pages = [getattr(tool, "tab", tool) for tool in tools.values()]
+        self.tabs = ipywidgets.Tab(pages, titles=list(tools), _dom_classes=["bb-tabs"])
+        self.tabs.selected_index = at if at < len(tools) else 0
+        self.children = self.picker, self.tabs
+        discard(old)
+
+    @property
+    def changes(self) -> dict[str, Value]:
+        return self.tools["Sliders"].results.changes if self.tools else {}
 
 
 class SourcePicker(Panel):
@@ -62,14 +75,20 @@ class SourcePicker(Panel):
     def view(self) -> dict[str, Any]:
         return {"battle": self.source if isinstance(self.source, Battle) else None}
 
-    def use(self, source: Scenario | Battle) -> None:
+    def use(self, source: Scenario | Battle, changes: dict[str, Value] | None = None) -> None:
         self.source = source.branch() if isinstance(source, Battle) else source
-        self.do_step(str(len(source.steps)) if isinstance(source, Battle) else "0")
+        self.step = len(source.steps) if isinstance(source, Battle) else 0
+        self.lab.show(self.source, self.step, changes or {})
+
+    def relist(self) -> None:
+        self._list()
+        self.redraw()
 
     def do_open(self, value: str) -> None:
         if not (path := self.paths.get(value)):
             raise BattlebookError("Pick a scenario or a battle from the list.")
-        self.use(Battle.open(path, autosave=False) if path in self.battles else load(path))
+        source = Battle.open(path, autosave=False) if path in self.battles else load(path)
+        self.use(source, self.lab.changes if value == self.name else None)
         self.name = value
 
     def do_refresh(self) -> None:
@@ -80,7 +99,7 @@ class SourcePicker(Panel):
     def do_step(self, value: str, moving: bool = False) -> None:
         self.step = int(value)
         if self.source and not moving:
-            self.lab.show(self.source, self.step)
+            self.lab.show(self.source, self.step, self.lab.changes)
 
     def _list(self) -> None:
         self.scenarios, self.battles = self.lab.folder.scenarios(), self.lab.folder.battles()

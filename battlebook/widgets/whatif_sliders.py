@@ -2,6 +2,7 @@
 
 import os
 import time
+from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -128,6 +129,7 @@ class Results(Inquiry):
         self.changes: dict[str, Value] = {}
         self.kept, self.stale = "", True
         self.chart = Chart(charts.compare())
+        self.on_keep: Callable[[], None] = lambda: None
         self._known: Any = None
         super().__init__()
         self.vary({})
@@ -149,6 +151,7 @@ class Results(Inquiry):
         else:
             path = self.folder.keep(variant.model_copy(update={"title": title[:200]}))
         self.kept = f"Saved as {path.parent.name}/{path.name}."
+        self.on_keep()
 
     def _compare(self, variant: Position, moving: bool) -> Job:
         baseline = self.subject.baseline

@@ -35,12 +35,13 @@ class Tool(Inquiry):
         self.tab = Group([self, self.chart], column=True)
 
     def view(self) -> dict[str, Any]:
-        knobs = self.subject.knobs
+        knobs, varied = self.subject.knobs, () if self.frame is None else self.frame.columns
+        fixed = {name: value for name, value in self.changes.items() if name not in varied}
         return super().view() | {
             "goals": {name: name for name in goals(self.subject.baseline)},
             "names": {name: spoken("/".join([*knob.owner, knob.label])) for name, knob in knobs.items()},
             "spoken": spoken,
-            "changed": [f"{spoken(name)} {setting(value)}" for name, value in self.changes.items()],
+            "changed": [f"{spoken(name)} {setting(value)}" for name, value in fixed.items()],
             "chosen": [knobs.get(name) for name in self.chosen],
         }
 
@@ -150,3 +151,4 @@ class Rewind(Tool):
     def do_keep(self) -> None:
         assert self.line
         self.kept = set_aside(self.line, f"{self.battle.scenario.title[:180]} (what if)", self.sliders.folder)
+        self.sliders.on_keep()
