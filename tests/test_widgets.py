@@ -91,10 +91,23 @@ def test_one_drag_is_one_edit_and_the_odds_follow_it(screen):
     expected = battlebook.odds(screen.battle, seed=5).outcomes["Castle"]
     assert odds.odds.outcomes["Castle"] == pytest.approx(expected, abs=odds.odds.margin + 0.01)
     assert expected > 0.5
-    screen.lines.act("reason", values={"reason": "Hoarse"})
+    screen.lines.act("reason", value="Hoarse")
     assert screen.battle.log["text"].tolist() == ["War cry: value 2 → 0 (Hoarse)"]
     screen.undo.click()
     assert not screen.battle.can_undo
+
+
+def test_a_slider_that_ends_where_it_began_changes_nothing(screen):
+    for value in "3432":
+        screen.board.modifiers.act("slide", who=WAR_CRY, field="value", value=value)
+        assert screen.battle.log["text"].tolist() == [f"War cry: value 2 → {value}"] * (value != "2")
+    assert not screen.battle.can_undo
+
+
+def test_a_mistyped_number_is_still_explained_after_the_click_that_sent_it(screen):
+    screen.board.roster.act("change", who="Orcs", field="count", value="3o0")
+    screen.next.click()
+    assert "3o0" in screen.board.roster.error
 
 
 def test_widgets_work_alone_and_stay_in_step():
@@ -218,6 +231,12 @@ def test_the_siege_in_a_browser(lab):
     expect(page.locator(".bb-next")).to_have_text("Take losses, check morale")
     page.click(".bb-redo")
     survivors(27, 18, 10, 405, 50, 22)
+
+    page.get_by_label("secret", exact=True).check()
+    for count, text in enumerate(["The cook is a traitor", "He opens the gate"], 1):
+        page.get_by_label("Your narration").fill(text)
+        page.get_by_label("Your narration").press("Enter")
+        expect(page.locator(".bb-narration .bb-tag", has_text="secret")).to_have_count(count)
 
     widgets = in_kernel(page, "len(__import__('ipywidgets').widgets.widget._instances)")
     old = page.locator(".bb-screen").element_handle()

@@ -123,10 +123,10 @@ class Record:
         """A row for each line of the log."""
         rows = [
             {"round": line.round, "rule": line.rule, "text": line.text}
-            | {"arithmetic": "; ".join(roll.arithmetic for roll in line.rolls)}
+            | {"arithmetic": "; ".join(roll.arithmetic for roll in line.rolls), "secret": line.secret}
             for line in self.lines
         ]
-        return _frame(rows, ["round", "rule", "text", "arithmetic"])
+        return _frame(rows, ["round", "rule", "text", "arithmetic", "secret"])
 
     @property
     def rolls(self) -> "pd.DataFrame":

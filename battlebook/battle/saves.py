@@ -44,7 +44,9 @@ class Caption:
 
     @property
     def text(self) -> str:
-        return f"{self.title}: {self.outcome or system_named(self.system).round_name(self.round).lower()}"
+        if self.outcome:
+            return f"{self.title}: finished ({self.outcome})"
+        return f"{self.title}: {system_named(self.system).round_name(self.round).lower()}"
 
 
 class Save:

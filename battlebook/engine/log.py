@@ -72,6 +72,11 @@ class Line:
     public: str = ""
     rolls: list[Roll] = field(default_factory=list)
 
+    @property
+    def secret(self) -> bool:
+        """Whether it is narration that the players did not hear."""
+        return self.what == "narration" and not self.public
+
 
 def signed(value: int) -> str:
     return f"{value:+,}".replace("-", "−")

@@ -58,7 +58,7 @@ def gm_account(battle: Battle) -> Account:
             line.side,
             f"GM: {line.text}" if line.what == "edit" else line.text,
             narration=line.what == "narration",
-            secret=line.what == "narration" and not line.public,
+            secret=line.secret,
             dice="; ".join(f"{roll.name}: " * (len(line.rolls) > 1) + roll.arithmetic for roll in line.rolls),
         )
         for line in battle.lines
@@ -79,8 +79,8 @@ def gm_account(battle: Battle) -> Account:
         charts=charts + ([whatif_charts.turning_points(turns)] if turns["swing"].any() else []),
         turning_points=list(turns[turns["swing"].abs() >= LEAST_SWING]["text"][:TURNING_POINTS]),
         luck=[
-            f"{row['side']} rolled better than {percent(row['luckier_than'])} of fair runs of {row['dice']:,} dice."
-            for row in whatif.luck(battle).to_dict("records")
+            f"{side} rolled {dice:,} dice, with better luck than {percent(share)} of players would have."
+            for side, dice, _, share in whatif.luck(battle).itertuples(index=False)
         ],
         seed=battle.seed,
     )

@@ -1,5 +1,6 @@
 """A panel that shows a battle, follows it, and can change it."""
 
+import time
 from importlib import import_module
 from typing import Any
 
@@ -20,7 +21,8 @@ class BattlePanel(Panel):
 
     def __init__(self, source: Battle | Scenario) -> None:
         self.battle = as_battle(source)
-        self._slide: object = None  # The action that a moving slider is still revising.
+        self._slide: object = None  # The action that a slider is still revising, with the slider.
+        self._acted = 0.0
         self._asleep = False
         super().__init__()
         self.battle.watch(self._followed)
@@ -37,7 +39,7 @@ class BattlePanel(Panel):
 
     def act(self, name: str, /, **data: Any) -> bool:
         with self.battle.lock, self.guard():
-            shown, self._asleep = self.battle.state, False
+            shown, self._asleep, self._acted = self.battle.state, False, time.monotonic()
             getattr(self, f"do_{name}")(**data)
             if self.battle.state is shown:
                 self.redraw()
@@ -54,13 +56,15 @@ class BattlePanel(Panel):
         self.battle.do(Change(who=who, field=field, value=value))
 
     def do_slide(self, who: str, field: str, value: str, moving: bool = False) -> None:
-        """One drag is one edit, and one undo."""
-        change = Change(who=who, field=field, value=value)
-        if self._slide is not self.battle.timeline.last:
-            self.battle.do(change)
-        elif [change] != self.battle.last_edits:
-            self.battle.revise(change)
-        self._slide = self.battle.timeline.last if moving else None
+        """Moves of one slider, with nothing between, are one edit and one undo; or none, if it ends where it began."""
+        battle, change = self.battle, Change(who=who, field=field, value=value)
+        if self._slide != (battle.timeline.last, who, field):
+            battle.do(change)
+        elif [change] != battle.last_edits:
+            battle.revise(change)
+        self._slide = battle.timeline.last, who, field
+        if not moving and not battle.steps[-1].changes:
+            battle.undo()
 
     def do_pick(self, question: str, value: str) -> None:
         self.battle.pick({question: int(value)})
@@ -71,5 +75,7 @@ class BattlePanel(Panel):
 
     def _followed(self) -> None:
         if self.comm and not self._asleep:
-            self.error = ""
+            # A click elsewhere sends a mistyped number and then moves on: its message must outlast that.
+            if time.monotonic() - self._acted > 2:
+                self.error = ""
             self.redraw()

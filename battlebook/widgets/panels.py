@@ -62,8 +62,8 @@ class Log(BattlePanel):
     def do_explain(self, line: str) -> None:
         self.explained = "" if line == self.explained else line
 
-    def do_reason(self, values: dict[str, str]) -> None:
-        self.battle.revise(*(edit.model_copy(update=values) for edit in self.battle.last_edits))
+    def do_reason(self, value: str) -> None:
+        self.battle.revise(*(edit.model_copy(update={"reason": value}) for edit in self.battle.last_edits))
 
     def do_amend(self) -> None:
         self.battle.amend()

@@ -150,8 +150,8 @@ def hero_fought(battle: Cinematic, hero: Hero, levels: int, hits: int, weapon: W
     if hits and weapon.damage:
         struck, left = f" Takes {counted(hits, 'counterattack')}", f", leaving {minus(hero.life_points)} Life Points."
         working = f"({weapon.damage} − {hero.armor} armour) × {weapon.multiplier}"
-        text += f"{struck} of {each} ({weapon.name}: {working}){left}"
-        seen += f"{struck} of {each}{left}"
+        text += f"{struck} of {each} damage ({weapon.name}: {working}){left}"
+        seen += f"{struck} of {each} damage{left}"
     down = f" {hero.name} is down." if hero.down else ""
     return Said(text + down, (f"{deed}." if hero.side else seen) + down)
 

@@ -73,7 +73,18 @@ function renderPanel({ model, el }) {
   let scrolled = null;
   const noteScroll = ({ target }) => target.matches(".bb-lines") && (scrolled = target.scrollTop ? target : null);
   root.addEventListener("scroll", noteScroll, true);
+  // Pressing a button sends what was being typed. The answer waits, or it could move the button from under the press.
+  let [pressed, behind] = [null, false];
+  const letGo = () => {
+    pressed = clearTimeout(pressed);
+    if (behind) draw();
+  };
+  root.addEventListener("pointerdown", ({ target }) => {
+    if (!target.matches("[type=range], select")) pressed ??= setTimeout(letGo, 1000);
+  });
+  root.addEventListener("pointerup", () => setTimeout(letGo));
   const draw = () => {
+    if ((behind = Boolean(pressed))) return;
     const template = document.createElement("template");
     template.innerHTML = model.get("html");
     const newest = () => root.querySelector(".bb-line:last-child");
@@ -100,7 +111,9 @@ function renderPanel({ model, el }) {
     if (!node || node.matches("input, select, textarea, form")) return;
     tell(node, {}, () => {
       const focusLost = !node.isConnected && document.activeElement === document.body;
-      if (focusLost) screen().querySelector(".bb-next")?.focus({ preventScroll: true });
+      const fresh = root.querySelector("[data-fresh] input");
+      if (fresh) (fresh.focus(), fresh.select());
+      else if (focusLost) screen().querySelector(".bb-next")?.focus({ preventScroll: true });
     });
   });
   // A moving slider has one message in flight at most, so a slow kernel never falls behind it.
@@ -139,8 +152,9 @@ function renderPanel({ model, el }) {
     const controls = [...form.elements].filter((control) => control.name);
     const values = Object.fromEntries(controls.map((control) => [control.name, valueOf(control)]));
     // Cleared at once, so that the next entry can be typed while this one is on its way.
-    if (!form.matches(".bb-keep")) controls.forEach(reset);
+    for (const control of controls) if (!control.closest(".bb-keep")) reset(control);
     tell(form, { values }, (ok) => {
+      if (ok) root.querySelector("[data-news]")?.scrollIntoView({ block: "nearest" });
       for (const control of ok ? [] : controls) {
         if (valueOf(control) === given(control)) control[control.type === "checkbox" ? "checked" : "value"] = values[control.name];
       }
@@ -153,7 +167,11 @@ function renderPanel({ model, el }) {
   draw();
   setTimeout(() => {
     warn();
-    screen().onkeydown = el.onkeydown;
+    if (!screen().onkeydown) {
+      screen().onkeydown = el.onkeydown;
+      // A tab takes no focus from a click, which would leave a typed number unsent and the keys on a slider.
+      screen().addEventListener("pointerdown", ({ target }) => target.closest(".lm-TabBar-tab")?.focus(), true);
+    }
     if (root.querySelector("[data-reveal]")) el.parentElement?.scrollIntoView({ block: "end" });
   }, 400);
   return { root, send, remove: () => alert.remove() };
