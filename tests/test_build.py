@@ -136,6 +136,9 @@ def test_saving_keeps_comments_and_asks_before_replacing(build, tmp_path):
     assert build().draft.scenario.reach == 80
     press(builder, "save", file="toll-road.yaml")
     assert "changed since" in builder.bar.html and battlebook.load(road).reach == 80
+    builder.bar.act("name", value="another")
+    assert not builder.bar.act("replace", file="toll-road.yaml")
+    builder.bar.act("name", value="toll-road.yaml")
     assert builder.bar.act("replace", file="toll-road.yaml")
     assert "reach: 75  # by hand" in road.read_text("utf-8")
     assert not builder.bar.act("save", values={"file": "../elsewhere"})

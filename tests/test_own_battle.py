@@ -84,6 +84,11 @@ def build(gm, tmp_path):
     gm.locator("[data-upload]").set_input_files(sheet)
     expect(gm.locator(".bb-preview td:first-child")).to_have_text(NAMES)
     gm.get_by_role("button", name="Use these instead").click()
+    # A mistake's message moves the rows below it, but not from under a slow click.
+    gm.get_by_label("Defenders: NA: Count").fill("x")
+    gm.get_by_role("button", name="Add hero").click(delay=300)
+    expect(gm.get_by_label("Defenders: New hero: Name")).to_be_focused()
+    gm.get_by_label("Remove: Defenders: New hero").click()
     gm.get_by_label("Defenders: NA: Count").fill("40")
     gm.get_by_role("button", name="Save and play").click()
     expect(gm.locator(".bb-build-bar")).to_contain_text("saved as scenarios/uploaded-battle.yaml")

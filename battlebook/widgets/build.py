@@ -56,6 +56,8 @@ class Builder(Group):
     def follow(self) -> None:
         """Brings every part into line with the draft."""
         if (scenario := self.draft.scenario) is not self._previewed or not scenario:
+            if scenario and not self._previewed:
+                self.bar.error = ""  # Whatever had to be mended has been.
             self._previewed = scenario
             battle = Battle(scenario, seed=0) if scenario else None
             self.warnings = scenario.warnings() if scenario else []
@@ -160,6 +162,8 @@ class Bar(Panel):
             self.asking = values["file"], str(why)
 
     def do_replace(self, file: str) -> None:
+        if self.file not in ("", file):
+            raise BattlebookError("The file's name has changed, so nothing was saved. Press Save again.")
         self._save(file, replace=True)
 
     def do_play(self) -> None:

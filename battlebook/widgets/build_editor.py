@@ -58,6 +58,7 @@ class Editor(Panel):
         self.opened: dict[Place, int] = {}  # For each table, the row whose other keys are shown.
         self.pages: dict[Place, int] = {}
         self.upload: Upload | None = None
+        self.added: Place = ()  # A row that has just been added, and takes the keyboard.
 
     def view(self) -> dict[str, Any]:
         root, tabs = Field(self.draft), sections(self.draft)
@@ -83,6 +84,7 @@ class Editor(Panel):
     def changing(self, panel: Panel) -> Iterator[None]:
         """One action at a time, with any refusal shown on `panel`. JupyterLab may run callbacks on two threads."""
         with self._lock, panel.guard():
+            self.added = ()
             try:
                 yield
             finally:
@@ -131,6 +133,7 @@ class Editor(Panel):
         example = target.word("new", {}).get("with", {})
         if target.shape.kind == "group":
             return self.draft.put({target.place: example})
+        self.added = *target.place, len(target.children)
         entry: Any = next(filter(None, target.part(len(target.children)).options or ()), "")
         if target.shape.is_table:
             entry = self._named(target, example, f"New {target.noun}")
