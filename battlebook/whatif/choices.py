@@ -1,13 +1,14 @@
 """What each option that is open now is worth."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import pandas as pd
 
 from battlebook.battle import Battle
 from battlebook.battle.simulation import Position
 from battlebook.engine.table import Question
-from battlebook.whatif.trials import Goal, Progress, Yardstick, no_progress
+from battlebook.whatif.trials import Goal, Progress, Yardstick, goals, no_progress
 
 
 def advice(
@@ -15,7 +16,8 @@ def advice(
 ) -> pd.DataFrame:
     """A row for each option of each open choice, best first, with all else left to the usual tactics.
 
-    The chance is that of `outcome`; by default, of victory for the side that is choosing.
+    The chance is that of `outcome`; by default, of victory for the side that is choosing, or in Story of
+    reaching the outcome that the choice bears on most.
     `difference` is against the option that stands now.
     """
     battle = battle.branch()
@@ -23,17 +25,26 @@ def advice(
     yardstick, rows = Yardstick(baseline, battles, seed), []
     for done, question in enumerate(battle.choices):
         progress(done, len(battle.choices))
-        own = baseline.outcomes[question.who.side] if baseline.two_sided else None
-        goal, found = Goal.of(baseline, outcome or own), []
+        aims = _aims(baseline, question, outcome)
+        tables: list[list[Any]] = [[] for _ in aims]
         for label, stands, line in _lines(battle, question):
-            effect = yardstick.effect(goal, baseline if stands else Position.of(line))
-            found.append((question.who.name, question.label, label, stands, goal.name, *effect[:3]))
+            effects = yardstick.effects(aims, baseline if stands else Position.of(line))
+            for table, aim, effect in zip(tables, aims, effects, strict=True):
+                table.append((question.who.name, question.label, label, stands, aim.name, *effect[:3]))
             progress(done, len(battle.choices))
+        found = max(tables, key=lambda table: max((abs(row[-2]) for row in table), default=0))
         rows += sorted(found, key=lambda row: (-row[-3], not row[3]))
     columns = ["who", "choice", "option", "stands", "outcome", "chance", "difference", "margin"]
     frame = pd.DataFrame(rows, columns=columns)
     frame.attrs["battles"] = battles
     return frame
+
+
+def _aims(position: Position, question: Question, outcome: str | None) -> list[Goal]:
+    if outcome or position.two_sided:
+        return [Goal.of(position, outcome or position.outcomes[question.who.side])]
+    best = position.outcomes[-2]
+    return [Goal(name, outcomes) for name, outcomes in goals(position).items() if best in outcomes]
 
 
 def _lines(battle: Battle, question: Question) -> Iterator[tuple[str, bool, Battle]]:

@@ -84,7 +84,13 @@ class Yardstick:
         self._outcomes = self._fight(baseline)
 
     def effect(self, goal: Goal, variant: Position) -> Effect:
+        return self.effects([goal], variant)[0]
+
+    def effects(self, goals: list[Goal], variant: Position) -> list[Effect]:
         outcomes = self._outcomes if variant is self.baseline else self._fight(variant)
+        return [self._effect(goal, variant, outcomes) for goal in goals]
+
+    def _effect(self, goal: Goal, variant: Position, outcomes: Any) -> Effect:
         before, after = goal.met(self.baseline, [self._outcomes]), goal.met(variant, [outcomes])
         gained, lost = int((after & ~before).sum()), int((before & ~after).sum())
         same = np.array([self.baseline.outcomes.index(name) for name in variant.outcomes], outcomes.dtype)
