@@ -104,6 +104,14 @@ def test_a_slider_that_ends_where_it_began_changes_nothing(screen):
     assert not screen.battle.can_undo
 
 
+def test_a_corrected_slip_leaves_no_false_casualties(screen):
+    for value in ("4400", "440", "430"):
+        screen.board.roster.act("change", who="Orcs", field="count", value=value)
+    orcs = screen.battle.state.sides[1].troops[0]
+    assert (orcs.starting, orcs.casualties) == (450, 20)
+    assert screen.battle.log["text"].tolist() == ["Orcs: count 450 → 440", "Orcs: count 440 → 430"]
+
+
 def test_a_mistyped_number_is_still_explained_after_the_click_that_sent_it(screen):
     screen.board.roster.act("change", who="Orcs", field="count", value="3o0")
     screen.next.click()
@@ -232,10 +240,14 @@ def test_the_siege_in_a_browser(lab):
     page.click(".bb-redo")
     survivors(27, 18, 10, 405, 50, 22)
 
+    # The first note ends an edit, and so takes away the box above its own.
+    page.get_by_label("Castle: Drama Points").fill("1")
+    page.get_by_label("Your narration").click()
+    expect(page.get_by_label("Reason for that change")).to_be_visible()
     page.get_by_label("secret", exact=True).check()
+    page.get_by_label("Your narration").click()
     for count, text in enumerate(["The cook is a traitor", "He opens the gate"], 1):
-        page.get_by_label("Your narration").fill(text)
-        page.get_by_label("Your narration").press("Enter")
+        page.keyboard.type(f"{text}\n")
         expect(page.locator(".bb-narration .bb-tag", has_text="secret")).to_have_count(count)
 
     widgets = in_kernel(page, "len(__import__('ipywidgets').widgets.widget._instances)")
@@ -243,6 +255,7 @@ def test_the_siege_in_a_browser(lab):
     lab.command(page, "notebook:run-all-cells")
     old.wait_for_element_state("hidden")
     expect(page.locator(".bb-round")).to_have_text("Round 2")
+    expect(page.get_by_label("secret", exact=True)).to_be_checked()
     assert in_kernel(page, "len(__import__('ipywidgets').widgets.widget._instances)") == widgets
 
     (save,) = (lab.folder / "battles").iterdir()

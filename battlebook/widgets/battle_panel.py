@@ -7,7 +7,7 @@ from typing import Any
 from battlebook.battle import Battle
 from battlebook.engine.edits import Change
 from battlebook.engine.scenario import Scenario
-from battlebook.engine.state import editables
+from battlebook.engine.state import Actor, editables
 from battlebook.widgets.base import Panel
 from battlebook.widgets.forms import filled_in
 
@@ -53,7 +53,8 @@ class BattlePanel(Panel):
                 self._followed()
 
     def do_change(self, who: str, field: str, value: str | bool) -> None:
-        self.battle.do(Change(who=who, field=field, value=value))
+        change = Change(who=who, field=field, value=value)
+        (self.battle.revise if self._corrects(change) else self.battle.do)(change)
 
     def do_slide(self, who: str, field: str, value: str, moving: bool = False) -> None:
         """Moves of one slider, with nothing between, are one edit and one undo; or none, if it ends where it began."""
@@ -73,9 +74,21 @@ class BattlePanel(Panel):
         """One of the system's edits, by class name, from a form or from a button's attributes."""
         self.battle.do(filled_in(self.battle.system, kind, more | (values or {})))
 
+    def _corrects(self, change: Change) -> bool:
+        """Whether it lowers a number that was just raised. The slip must go, or the maximum that it raised stays."""
+        battle = self.battle
+        match battle.last_edits:
+            case [Change(who=change.who, field=change.field, reason="")]:
+                trial = battle.state_after(len(battle.steps))
+                change.apply(trial)
+                states = battle.state_after(len(battle.steps) - 1), battle.state, trial
+                before, now, after = (getattr(each.find(change.who, Actor), change.field) for each in states)
+                return type(now) is int and max(before, after) < now
+        return False
+
     def _followed(self) -> None:
+        # A click elsewhere sends a mistyped number and then moves on: its message must outlast that.
+        if self.comm and time.monotonic() - self._acted > 2:
+            self.error = ""
         if self.comm and not self._asleep:
-            # A click elsewhere sends a mistyped number and then moves on: its message must outlast that.
-            if time.monotonic() - self._acted > 2:
-                self.error = ""
             self.redraw()

@@ -8,7 +8,7 @@ from battlebook.engine.log import Line
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor, editables
-from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.battle_panel import BattlePanel, as_battle
 from battlebook.widgets.forms import inputs, labels
 
 PAGE = 30
@@ -37,7 +37,10 @@ class Log(BattlePanel):
         self.teaching = teaching  # Whether the rule for the next roll stands above the lines.
         self.shown = PAGE
         self.explained = ""  # The line whose rule is open.
-        super().__init__(source)
+        battle = as_battle(source)
+        # As for the last note, so that a restart does not make the next one public.
+        self.secret = next((line.secret for line in reversed(battle.lines) if line.what == "narration"), False)
+        super().__init__(battle)
 
     def view(self) -> dict[str, Any]:
         battle, entries = self.battle, list[Entry]()
@@ -55,6 +58,9 @@ class Log(BattlePanel):
     def _followed(self) -> None:
         self.shown = PAGE
         super()._followed()
+
+    def do_hush(self, value: bool) -> None:
+        self.secret = value
 
     def do_earlier(self) -> None:
         self.shown *= 3

@@ -215,7 +215,7 @@ class Adapt(Edit):
 
 
 class Reward(Edit):
-    """Change a reward slip. Whatever is left empty stays as it is."""
+    """Change a reward slip. What you type replaces that part of it; whatever is left empty stays as it is."""
 
     label = "Change a reward"
     rule = "rewards"

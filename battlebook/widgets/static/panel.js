@@ -24,7 +24,13 @@ function morphChildren(old, fresh) {
   const nodes = [...fresh.childNodes];
   const wanted = new Set(nodes.map(key));
   for (const node of [...old.childNodes]) if (key(node) && !wanted.has(key(node))) node.remove();
+  const keyed = new Map([...old.childNodes].filter(key).map((node) => [key(node), node]));
   nodes.forEach((node, at) => {
+    // A keyed element is never rebuilt, whatever comes and goes before it: it may hold what the user has typed.
+    const twin = keyed.get(key(node));
+    keyed.delete(key(node));
+    while (twin && !key(old.childNodes[at])) old.childNodes[at].remove();
+    if (twin && twin !== old.childNodes[at]) old.insertBefore(twin, old.childNodes[at]);
     const mine = old.childNodes[at];
     if (mine?.nodeName === node.nodeName && key(mine) === key(node)) {
       if (!mine.isEqualNode(node)) morph(mine, node);
@@ -103,12 +109,17 @@ function renderPanel({ model, el }) {
     if (waiting.delete(id)) warn();
   };
 
-  root.addEventListener("click", ({ target }) => {
+  let clicked = "";
+  root.addEventListener("click", ({ target, detail }) => {
     if (target.closest("[data-fullscreen]")) {
       return document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen();
     }
     const node = target.closest("[data-do]");
     if (!node || node.matches("input, select, textarea, form")) return;
+    // The second half of a double click must not press whatever has taken the first button's place.
+    const action = JSON.stringify({ ...node.dataset });
+    if (detail > 1 && action !== clicked) return;
+    clicked = action;
     tell(node, {}, () => {
       const focusLost = !node.isConnected && document.activeElement === document.body;
       const fresh = root.querySelector("[data-fresh] input");
