@@ -220,6 +220,11 @@ def test_the_lab_keeps_a_variant_and_a_second_line(tmp_path):
     assert list(lab.picker.battles) == [played.path, rewind.kept]
 
 
+def test_a_slash_in_a_name_stays_in_the_list_of_knobs(tmp_path):
+    lab = WhatIfLab(battle_of(side("East/West"), side("B")).scenario, folder=tmp_path)
+    assert "East/West · leader" in lab.tools["Sweep"].html
+
+
 def test_a_first_estimate_stays_within_the_baselines_known_battles():
     results = Sliders(example("field-of-crows")).results
     results.worker.start(None)
@@ -249,6 +254,9 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     expect(castle.locator("td").nth(3)).to_contain_text("+")
     page.mouse.up()
     expect(castle.locator("td").nth(3)).to_have_text(re.compile(r"\+[1-9]\d\.\d"))  # Ten points or more.
+    # One read, which waits: a later move may still be making the table stale.
+    baseline, variant = map(float, re.findall(r"([\d.]+)%", castle.inner_text()))
+    assert variant > baseline + 10
 
     # Away and back, let go in motion: the browser fires no `change`.
     number = page.get_by_role("textbox", name="Castle · leader influence")

@@ -23,8 +23,11 @@ LABELS = {"at x": "feet east", "at y": "feet south", "size x": "width", "size y"
 def spoken(name: str) -> str:
     """A knob's name, for a reader. Only its keys lose their underscores; the rest is the user's text."""
     *owner, field = name.split("/")
-    owner = ["house rules"] if owner == ["house_rules"] else owner
-    return " · ".join([*owner, LABELS.get(field, field.replace("_", " "))])
+    return titled(tuple(owner), LABELS.get(field, field.replace("_", " ")))
+
+
+def titled(owner: tuple[str, ...], label: str) -> str:
+    return " · ".join([*(["house rules"] if owner == ("house_rules",) else owner), label])
 
 
 def setting(value: object) -> str:

@@ -87,8 +87,10 @@ class BattlePanel(Panel):
         return False
 
     def _followed(self) -> None:
+        if not self.comm:
+            return
         # A click elsewhere sends a mistyped number and then moves on: its message must outlast that.
-        if self.comm and time.monotonic() - self._acted > 2:
+        if time.monotonic() - self._acted > 2:
             self.error = ""
-        if self.comm and not self._asleep:
+        if not self._asleep:
             self.redraw()

@@ -12,7 +12,7 @@ from battlebook.battle import Battle
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
 from battlebook.whatif.hindsight import LEAST_SWING
-from battlebook.whatif.knob import Knob, Value, setting, spoken
+from battlebook.whatif.knob import Knob, Value, setting, spoken, titled
 from battlebook.whatif.sweeps import grid
 from battlebook.whatif.trials import Progress, goals
 from battlebook.whatif.variants import Subject
@@ -39,7 +39,7 @@ class Tool(Inquiry):
         fixed = {name: value for name, value in self.changes.items() if name not in varied}
         return super().view() | {
             "goals": {name: name for name in goals(self.subject.baseline)},
-            "names": {name: spoken("/".join([*knob.owner, knob.label])) for name, knob in knobs.items()},
+            "names": {name: titled(knob.owner, knob.label) for name, knob in knobs.items()},
             "spoken": spoken,
             "changed": [f"{spoken(name)} {setting(value)}" for name, value in fixed.items()],
             "chosen": [knobs.get(name) for name in self.chosen],

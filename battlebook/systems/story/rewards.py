@@ -28,11 +28,14 @@ class Slip:
     sources: dict[str, int] = field(default_factory=dict)  # Of the money.
     remark: str = ""
 
+    @property
+    def working(self) -> str:
+        return " + ".join(f"{amount:,} {source}" for source, amount in self.sources.items())
+
     def lines(self, coin: str) -> list[str]:
-        working = " + ".join(f"{amount:,} {source}" for source, amount in self.sources.items())
         parts = [
             self.experience,
-            f"{self.money:,} {coin}" * bool(self.money) + f" ({working})" * (len(self.sources) > 1),
+            f"{self.money:,} {coin}" * bool(self.money) + f" ({self.working})" * (len(self.sources) > 1),
             f"{signed(self.fame)} fame" * bool(self.fame),
             counted(self.superiority, "Battlefield Superiority Point") * bool(self.superiority),
             self.items,
