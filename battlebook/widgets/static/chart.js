@@ -22,11 +22,12 @@ function render({ model, el }) {
   el.classList.add("bb-chart");
 
   const rows = () => model.get("rows").map((row) => ({ ...row }));
-  const fitted = () => ({ width: el.clientWidth || 300, height: el.clientHeight || 200 });
+  // The size last seen. Measuring later could find the page hidden, as it is for a moment when the theme changes.
+  let size = { width: 300, height: 200 };
   const then = (work) => (queue = queue.then(work).catch(console.error));
   const embed = async () => {
     view?.finalize();
-    const spec = { ...structuredClone(model.get("spec")), ...fitted(), autosize: { type: "fit", contains: "padding", resize: true } };
+    const spec = { ...structuredClone(model.get("spec")), ...size, autosize: { type: "fit", contains: "padding", resize: true } };
     if (model.get("rows").length) spec.datasets = { ...spec.datasets, rows: rows() };
     ({ view } = await globalThis.vegaEmbed(holder, spec, { actions: false, renderer: "svg" }));
   };
@@ -38,11 +39,12 @@ function render({ model, el }) {
     return shown && view.data("rows", rows()).runAsync();
   };
   const resize = async () => {
-    if (shown) await view.width(fitted().width).height(fitted().height).runAsync();
+    if (shown) await view.width(size.width).height(size.height).runAsync();
     if (behind) await swap();
   };
   const observer = new ResizeObserver(([{ contentRect }]) => {
     shown = contentRect.width > 0;
+    if (shown) size = { width: el.clientWidth, height: el.clientHeight || size.height };
     then(resize);
   });
 
