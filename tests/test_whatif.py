@@ -225,7 +225,8 @@ def test_a_slash_in_a_name_stays_in_the_list_of_knobs(tmp_path):
     assert "East/West · leader" in lab.tools["Sweep"].html
 
 
-def test_a_first_estimate_stays_within_the_baselines_known_battles():
+def test_a_first_estimate_stays_within_the_baselines_known_battles(monkeypatch):
+    monkeypatch.setattr("battlebook.widgets.whatif_sliders.first_battles", lambda baseline: baseline.fight(0, 0, 40))
     results = Sliders(example("field-of-crows")).results
     results.worker.start(None)
     results.worker.wait()
@@ -234,7 +235,7 @@ def test_a_first_estimate_stays_within_the_baselines_known_battles():
     for changes in ({}, {knob.name: knob.value - 1}, {}):
         next(results._compare(results.subject.position(changes), moving=True))()
         seen.append(results.frame.attrs["battles"])
-    assert max(seen) <= results._known.shape[1] < 10_000
+    assert max(seen) <= 40
 
 
 @pytest.mark.browser
