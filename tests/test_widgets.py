@@ -190,6 +190,19 @@ def test_the_table_resumes_and_a_new_battle_keeps_the_old(tmp_path):
     assert counts(GameTable("cinematic", folder=tmp_path).battle)[3] == 405
 
 
+def test_starting_twice_makes_one_save_until_something_is_played(tmp_path):
+    table = GameTable("cinematic", "dreadaxe-siege", tmp_path)
+
+    def start():
+        assert table.picker.act("start", values={"file": "dreadaxe-siege.yaml"})
+        return len(list((tmp_path / "battles").glob("*.battle")))
+
+    assert (start(), start()) == (1, 1)
+    table.battle.next()
+    table.battle.undo()
+    assert (start(), start()) == (2, 2)
+
+
 def test_a_damaged_save_does_not_stand_in_the_way(tmp_path):
     (tmp_path / "battles").mkdir()
     (tmp_path / "battles/bad.battle").write_text("not a battle")
@@ -232,6 +245,12 @@ def test_the_siege_in_a_browser(lab):
     expect(totals.locator(".mark-symbol.role-mark path")).to_have_count(2)
     expect(chances.locator(".mark-rect.role-mark path")).to_have_count(6, timeout=90_000)
     expect(page.locator(".bb-screen")).to_be_in_viewport(ratio=0.98)
+    for theme in ("Dark", "Light"):
+        lab.theme(page, theme)
+        page.wait_for_function(
+            "[...document.querySelectorAll('.bb-charts .bb-chart')]"
+            ".every((chart) => Math.abs(chart.querySelector('svg').clientWidth - chart.clientWidth) < 3)"
+        )
 
     page.click(".bb-undo")
     survivors(30, 20, 10, 450, 50, 25)

@@ -87,6 +87,11 @@ class Picker(Panel):
 
     def _start(self, path: Path, now: bool) -> None:
         battle = Battle(load(path))
+        if self.table.screen and (open_ := self.table.battle).path and open_.scenario == battle.scenario:
+            # A double click, or a battle that is set up and waiting.
+            open_.refresh()
+            if not open_.can_undo and not open_.can_redo:
+                return open_.save(open_.path)
         save = self.folder.new_save(battle.scenario.title)
         battle.save(save, now=False)
         self.first = path.stem
