@@ -2,9 +2,9 @@
 
 import pytest
 
-from battlebook import Battle, BattlebookError
+from battlebook import Battle, BattlebookError, odds
 from battlebook.systems.story import cues
-from battlebook.systems.story.edits import AddEncounter, Award, Call, GoNext, Help, Join, Reward, Wound
+from battlebook.systems.story.edits import AddEncounter, Award, Call, GoNext, Help, Join, Reward, Withhold, Wound
 from battlebook.systems.story.rewards import slip
 from battlebook.systems.story.state import Status
 from tests.kit import example
@@ -155,6 +155,16 @@ def test_the_fallen_sit_out_until_healed():
     assert (hero(battle).hit_points, hero(battle).points, hero(battle, "Bob").points) == (1 + 4 + 2, -5, 0)
 
 
+def test_nobody_survives_on_no_hit_points():
+    battle = creek(character(hit_points=9), BOB)
+    take(battle, "Fight!")
+    battle.edit("Ann", hit_points=0)
+    assert offered(battle) == ["Failed", "Died"]
+    assert odds(battle, 200, seed=1).chances["Ann falls"] == 1
+    battle.next()
+    assert (hero(battle).status, hero(battle).points) == (Status.FALLEN, -5)
+
+
 def test_a_healer_who_falls_heals_nobody():
     battle = creek(ANN, BOB)
     take(battle, "Fight!", "Failed")
@@ -295,7 +305,7 @@ def test_the_gm_values_booty_and_can_change_or_withhold_a_reward():
     battle = creek(character(plan=["Powerful Foe!", "Rest", "Rest", "Rest"])).play(dice=[100])
     battle.edit("Powerful Foe!", booty_value=255)
     assert slip(battle.state, hero(battle)).money == 25
-    battle.edit("Ann", withheld=True)
+    battle.do(Withhold(character="Ann"))
     assert slip(battle.state, hero(battle)).lines("silver") == ["1 CP + 2 AP"]
     battle.do(Reward(character="Ann", money=7, items="A mule"))
     assert slip(battle.state, hero(battle)).lines("silver") == ["1 CP + 2 AP", "7 silver", "A mule"]

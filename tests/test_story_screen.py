@@ -83,12 +83,18 @@ def test_slips_and_risks_can_be_changed():
     risks, slips = RiskSliders(battle), RewardSlips(battle)
     assert risks.act("slide", who="risk/Easy", field="fail", value="0.33")
     assert "Easy 33% 1%" in text(risks)
+    assert not risks.act("slide", who="risk/Easy", field="die", value="0.68")
+    assert "more than 100%" in risks.error
     battle.do(Call(outcome="Draw"))
     battle.play(dice=[41])
     assert 'value="41"' in slips.html
     assert slips.act("reward", character="party/Ann", field="money", value="500")
     assert not slips.act("reward", character="party/Ann", field="money", value="lots")
     assert "Ann's reward is now: 1 CP + 2 AP; 500 silver crowns" in battle.lines[-1].public
+    assert slips.act("withhold", character="party/Ann", value=True)
+    assert battle.lines[-1].public == "Ann's reward is now: other rewards withheld; 1 CP + 2 AP."
+    assert slips.act("withhold", character="party/Ann", value=False)
+    assert "41 silver crowns" in battle.lines[-1].public
 
 
 def test_chart_data_has_negatives_thresholds_and_stamina():

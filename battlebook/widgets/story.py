@@ -50,6 +50,9 @@ class RewardSlips(StoryPanel):
     def do_reward(self, character: str, field: str, value: str) -> None:
         self.do_edit("Reward", {field: value or "0"}, character=character)
 
+    def do_withhold(self, character: str, value: bool) -> None:
+        self.do_edit("Withhold", {"withheld": value}, character=character)
+
 
 class RiskSliders(StoryPanel):
     """The assumed chances to fail and to die at each level, for encounters that are settled by chance."""

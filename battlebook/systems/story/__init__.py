@@ -36,6 +36,7 @@ SYSTEM = System(
         edits.AddEncounter,
         edits.Adapt,
         edits.Reward,
+        edits.Withhold,
         edits.Call,
     ),
     settle=settling.settle,

@@ -102,6 +102,11 @@ def hurt(hero: Character) -> bool:
 
 
 @rule
+def beaten(hero: Character) -> bool:
+    return hero.hit_points <= 0 < hero.full_hit_points
+
+
+@rule
 def begin_fight(battle: Story, index: int, foes: int, level: int, bonus: int) -> None:
     fight = battle.fight
     fight.encounter, fight.level, fight.foes, fight.first_foes = index, level, foes, foes

@@ -232,7 +232,30 @@ class Reward(Edit):
         if not battle.over:
             raise BattlebookError("Roll the rewards first; then any of them can be changed.")
         hero.changed_rewards |= self.model_dump(exclude={"character", "reason"}, exclude_none=True)
-        return openly(f"{hero.name}'s reward is now: {slip(battle, hero).summary(battle.coin)}.")
+        return _new_slip(battle, hero)
+
+
+class Withhold(Edit):
+    """Deny a character every reward but experience, or give them back."""
+
+    label = "Withhold rewards"
+    rule = "rewards"
+
+    character: Who
+    withheld: bool = True
+
+    def apply(self, battle: Story) -> Said:
+        hero = battle.find(self.character, Character)
+        hero.withheld = self.withheld
+        if self.withheld:
+            hero.changed_rewards = {part: each for part, each in hero.changed_rewards.items() if part == "experience"}
+        if battle.over:
+            return _new_slip(battle, hero)
+        return Said(f"{hero.name}'s rewards will {'' if self.withheld else 'not '}be withheld.")
+
+
+def _new_slip(battle: Story, hero: Character) -> Said:
+    return openly(f"{hero.name}'s reward is now: {slip(battle, hero).summary(battle.coin)}.")
 
 
 class Call(Edit):

@@ -9,6 +9,7 @@ from battlebook.systems.story.basics import (
     DEATH,
     FAILURE,
     award,
+    beaten,
     can_be_saved,
     fatigue_bonus,
     hurt,
@@ -132,13 +133,14 @@ def title(battle: Story, hero: Character) -> list[Option]:
 def result(battle: Story, hero: Character) -> list[Option]:
     check, pays = battle.encounters[battle.fight.encounter].check, award(battle.fight)
     unarmed = "" if hero.quick else "It needs hit points, armour class, attack and damage"
+    out = f"{hero.name} has no hit points left" * beaten(hero)
     return [
-        Option(Result.SURVIVED, "Survived", signed(pays + battle.fight.kills * battle.kill_points)),
-        *([Option(Result.UNREWARDED, f"Survived, failed {check_name(check)}", "0")] if check else []),
+        Option(Result.SURVIVED, "Survived", signed(pays + battle.fight.kills * battle.kill_points), out),
+        *([Option(Result.UNREWARDED, f"Survived, failed {check_name(check)}", "0", out)] if check else []),
         Option(Result.FAILED, "Failed", signed(FAILURE)),
         Option(Result.DIED, "Died", signed(DEATH)),
         Option(Result.QUICK_COMBAT, "Quick combat", "The kit plays each round", unarmed),
-        Option(Result.BY_CHANCE, "By chance", f"d100: {faces_of(battle, hero)}"),
+        Option(Result.BY_CHANCE, "By chance", f"d100: {faces_of(battle, hero)}", out),
     ]
 
 

@@ -5,6 +5,7 @@ from battlebook.systems.story import combat, doctrine, ending, scouting
 from battlebook.systems.story.basics import (
     TARGET,
     award,
+    beaten,
     become,
     begin_fight,
     can_act,
@@ -153,7 +154,8 @@ def enter(battle: Story, hero: Character, index: int) -> None:
 
 @rule
 def settle_encounter(battle: Story, hero: Character) -> None:
-    result = choose(battle, "result", hero, Result.QUICK_COMBAT if hero.quick else Result.BY_CHANCE)
+    usual = Result.QUICK_COMBAT if hero.quick else Result.FAILED if beaten(hero) else Result.BY_CHANCE
+    result = choose(battle, "result", hero, usual)
     battle.fight.result, battle.part = result, Part.COMBAT if result == Result.QUICK_COMBAT else Part.CONCLUDE
     if result == Result.BY_CHANCE:
         combat.by_chance(battle, hero)

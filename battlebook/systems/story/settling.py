@@ -16,6 +16,9 @@ def latest_phase(battle: Story, hero: Character) -> int:
 def settle(battle: Story) -> None:
     if battle.phases < battle.round:
         raise BattlebookError(f"Phase {battle.round} has begun, so the battle cannot have only {battle.phases}.")
+    for risk in battle.risks:
+        if round(risk.fail + risk.die, 12) > 1:
+            raise BattlebookError(f"{risk.name}: the chances to fail and to die add up to more than 100%.")
     read_dice(battle)
     for duty in battle.encounters[: VIGIL + 1]:
         duty.closed = True

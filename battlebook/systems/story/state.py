@@ -208,7 +208,7 @@ class Character(Actor):
     ready: int = editable("next acts in phase", 1, default=1)
     guarding: bool = editable("guards a saved comrade", default=False)
     loot: int = editable("loot", default=0)
-    withheld: bool = editable("rewards withheld", default=False)
+    withheld: bool = False  # Their rewards, except experience.
     plan: list[int]
     deeds: list[Deed]  # Scouting, then each phase.
     damage_dice: list[Pool] = field(default_factory=list)
