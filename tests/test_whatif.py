@@ -4,7 +4,9 @@ import math
 import re
 import threading
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from itertools import count
 from multiprocessing import get_context
+from types import SimpleNamespace
 
 import pytest
 import vl_convert
@@ -226,7 +228,8 @@ def test_a_slash_in_a_name_stays_in_the_list_of_knobs(tmp_path):
 
 
 def test_a_first_estimate_stays_within_the_baselines_known_battles(monkeypatch):
-    monkeypatch.setattr("battlebook.widgets.whatif_sliders.first_battles", lambda baseline: baseline.fight(0, 0, 40))
+    slow_machine = SimpleNamespace(thread_time=count().__next__)
+    monkeypatch.setattr("battlebook.widgets.whatif_sliders.time", slow_machine)
     results = Sliders(example("field-of-crows")).results
     results.worker.start(None)
     results.worker.wait()
@@ -235,7 +238,7 @@ def test_a_first_estimate_stays_within_the_baselines_known_battles(monkeypatch):
     for changes in ({}, {knob.name: knob.value - 1}, {}):
         next(results._compare(results.subject.position(changes), moving=True))()
         seen.append(results.frame.attrs["battles"])
-    assert max(seen) <= 40
+    assert max(seen) <= results._known.shape[1] <= 40
 
 
 @pytest.mark.browser

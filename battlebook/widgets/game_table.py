@@ -6,6 +6,7 @@ from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named
 from battlebook.files.folder import Folder
 from battlebook.files.scenarios import load
@@ -71,12 +72,18 @@ class Picker(Panel):
                 problem = error
         sound = [path for path, each in self.scenarios.items() if not isinstance(each, BattlebookError)]
         if first := [path for path in self.scenarios if path.stem == self.first] or sound:
-            self._start(first[0], now=False)
+            self._start(first[0], load(first[0]))
         if problem:
             raise problem
 
     def do_start(self, values: dict[str, str]) -> None:
-        self._start(self._chosen(self.scenarios, values), now=True)
+        path = self._chosen(self.scenarios, values)
+        scenario = load(path)
+        if not self._waiting(scenario):
+            self._start(path, scenario)
+        battle = self.table.battle
+        assert battle.path
+        battle.save(battle.path)
 
     def do_resume(self, values: dict[str, str]) -> None:
         battle = Battle.open(self._chosen(self.battles, values))
@@ -85,19 +92,19 @@ class Picker(Panel):
         assert battle.path
         battle.path.touch()
 
-    def _start(self, path: Path, now: bool) -> None:
-        battle = Battle(load(path))
-        if self.table.screen and (open_ := self.table.battle).path and open_.scenario == battle.scenario:
-            # A double click, or a battle that is set up and waiting.
-            open_.refresh()
-            if not open_.can_undo and not open_.can_redo:
-                return open_.save(open_.path)
-        save = self.folder.new_save(battle.scenario.title)
-        battle.save(save, now=False)
+    def _waiting(self, scenario: Scenario) -> bool:
+        """Whether the open battle is this one, still unplayed, as after the first half of a double click."""
+        battle = self.table.screen.battle if self.table.screen else None
+        if not battle or not battle.path or battle.scenario != scenario:
+            return False
+        battle.refresh()
+        return not battle.can_undo and not battle.can_redo
+
+    def _start(self, path: Path, scenario: Scenario) -> None:
+        battle = Battle(scenario)
+        battle.save(self.folder.new_save(scenario.title), now=False)
         self.first = path.stem
         self._open(battle)
-        if now:
-            battle.save(save)
 
     def _open(self, battle: Battle) -> None:
         self.table.show(battle)

@@ -51,13 +51,17 @@ Rounds = Annotated[list[Round], Field(max_length=MAX_FOES)]
 Texts = Annotated[list[Name], Field(max_length=MAX_LIST)]
 
 
+def past_certainty(fail: float, die: float) -> bool:
+    return round(fail + die, 12) > 1
+
+
 class Risk(Model):
     fail: Share
     die: Share
 
     @model_validator(mode="after")
     def _within_certainty(self) -> Self:
-        if round(self.fail + self.die, 12) > 1:
+        if past_certainty(self.fail, self.die):
             raise problem("'fail' and 'die' add up to more than 1")
         return self
 

@@ -4,6 +4,7 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.state import UNDECIDED
 from battlebook.systems.story import ending, rules, scouting
 from battlebook.systems.story.basics import become, can_act, first_at
+from battlebook.systems.story.entries import past_certainty
 from battlebook.systems.story.setup import read_dice
 from battlebook.systems.story.state import NOBODY, VIGIL, Character, Deed, Part, Story
 
@@ -17,7 +18,7 @@ def settle(battle: Story) -> None:
     if battle.phases < battle.round:
         raise BattlebookError(f"Phase {battle.round} has begun, so the battle cannot have only {battle.phases}.")
     for risk in battle.risks:
-        if round(risk.fail + risk.die, 12) > 1:
+        if past_certainty(risk.fail, risk.die):
             raise BattlebookError(f"{risk.name}: the chances to fail and to die add up to more than 100%.")
     read_dice(battle)
     for duty in battle.encounters[: VIGIL + 1]:
