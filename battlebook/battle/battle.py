@@ -1,35 +1,21 @@
 """A battle that can be played, edited, undone and saved."""
 
 import math
-import secrets
-import sqlite3
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from os import PathLike
-from pathlib import Path
-from weakref import WeakMethod
 
 from battlebook.battle.dice import Faces, read_faces
-from battlebook.battle.record import Record
 from battlebook.battle.run import Pace, Run, edit_of
-from battlebook.battle.saves import Caption, Overtaken, Save
+from battlebook.battle.saving import SavedBattle
 from battlebook.battle.timeline import Action, Step, Timeline
 from battlebook.engine.edits import Change, Edit, Narrate, Reveal
 from battlebook.engine.errors import BattlebookError, did_you_mean
-from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor
 from battlebook.engine.table import Question
 
 
-class Battle(Record):
+class Battle(SavedBattle):
     """Each call that changes the battle is one action: it is saved whole and undone whole."""
-
-    def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
-        timeline = Timeline(scenario.rules.snapshot(scenario.start()))
-        super().__init__(scenario, secrets.randbelow(10**9) if seed is None else seed, timeline)
-        self.unsaved = ""  # Why the last action is not on disk, if it should be.
-        self._save: Save | None = None
-        self._watchers: list[WeakMethod[Callable[[], None]]] = []
 
     # Playing
 
@@ -53,7 +39,7 @@ class Battle(Record):
 
     def play(self, rounds: int | None = None, dice: Faces = ()) -> "Battle":
         """Plays that many rounds, or to the end, with the suggested choices. Given dice are used first."""
-        self.play_through(self.last_round if rounds is None else self.state.rounds_played + rounds, dice)
+        self.play_through(self.last_round if rounds is None else self.now.rounds_played + rounds, dice)
         return self
 
     def play_through(self, last_round: int, dice: Faces = ()) -> list[int]:
@@ -69,7 +55,7 @@ class Battle(Record):
     def choose(self, who: str, option: str | int, what: str | None = None) -> None:
         """Settles an open choice of `who`, by an option's label or value. `what` tells two choices apart."""
         with self.lock:
-            actor = self.state.find(who, Actor)
+            actor = self.now.find(who, Actor)
             questions = [each for each in self.choices if each.who.key == actor.key and what in (None, each.what)]
             options = [(question, each) for question in questions for each in question.options]
             found = [
@@ -104,7 +90,7 @@ class Battle(Record):
     def edit(self, who: str, /, reason: str = "", **values: bool | int | float | str) -> None:
         """Changes any numbers of anyone: `battle.edit("Archers", count=15, reason="Plague")`."""
         with self.lock:
-            key = self.state.find(who, Actor).key
+            key = self.now.find(who, Actor).key
             if values:
                 self.do(*(Change(who=key, field=name, value=value, reason=reason) for name, value in values.items()))
 
@@ -199,52 +185,6 @@ class Battle(Record):
         with self._acting("Replay") as run:
             run.replay(steps, {})
 
-    # Saving
-
-    @classmethod
-    def open(cls, path: str | PathLike[str], autosave: bool = True) -> "Battle":
-        """A saved battle, as it was left."""
-        save = Save(Path(path))
-        scenario, seed, timeline = save.read()
-        battle = cls(scenario, seed)
-        battle.timeline, battle._save = timeline, save if autosave else None
-        return battle
-
-    @property
-    def path(self) -> Path | None:
-        return self._save.path if self._save else None
-
-    @property
-    def caption(self) -> Caption:
-        return Caption(self.system.name, self.scenario.title, self.round, self.outcome)
-
-    def save(self, path: str | PathLike[str], now: bool = True) -> None:
-        """Saves to a new file after every action, and at once unless `now` is false."""
-        with self.lock:
-            save = Save(Path(path))
-            if save.path.exists() and save.path != self.path:
-                raise BattlebookError(f"{save.path} already exists. Choose another name.")
-            if save.path != self.path:
-                self._save = save
-            if now:
-                self._changed()
-            if now and self.unsaved:
-                raise BattlebookError(self.unsaved)
-
-    def refresh(self) -> bool:
-        """Catches up with what another window has saved. True if there was anything."""
-        with self.lock:
-            if not self._save or self.unsaved or not self._save.path.exists() or not self._save.is_behind():
-                return False
-            self.scenario, self.seed, self.timeline = self._save.read(self.timeline)
-            self.system = self.scenario.rules
-            self._announce()
-            return True
-
-    def watch(self, method: Callable[[], None]) -> None:
-        """Calls a bound method after every change, for as long as its object lives."""
-        self._watchers = [*(each for each in self._watchers if each()), WeakMethod(method)]
-
     @contextmanager
     def _acting(self, label: str) -> Iterator[Run]:
         with self.lock:
@@ -256,25 +196,6 @@ class Battle(Record):
     def _add(self, label: str, keep: int, run: Run) -> None:
         self.timeline.add(Action(label, keep, run.steps, run.answers, run.drafts))
         self._changed()
-
-    def _changed(self) -> None:
-        self._state = None
-        if self._save:
-            try:
-                self._save.write(self.scenario, self.seed, self.timeline, self.caption)
-                self.unsaved = ""
-            except (Overtaken, OSError, sqlite3.Error) as error:
-                if isinstance(error, Overtaken) and not self.unsaved:
-                    self.refresh()
-                    raise Overtaken(f"{error} This one has caught up with it; your last action was not made.") from None
-                self.unsaved = f"This battle is not being saved to {self._save.path}: {str(error).rstrip('.')}."
-        self._announce()
-
-    def _announce(self) -> None:
-        self._state = self._outlook = None
-        for watcher in self._watchers:
-            if method := watcher():
-                method()
 
 
 def _insist(question: Question | None, value: int) -> None:

@@ -24,15 +24,21 @@ class Record:
         self.system = scenario.rules
         # JupyterLab can run two callbacks at once.
         self.lock = threading.RLock()
-        self._state: Any = None
+        self._now: Any = None
         self._outlook: Outlook | None = None
 
     @property
     def state(self) -> Any:
         """The system's dataclasses as they stand. A copy: change the battle with `edit`."""
         with self.lock:
-            self._state = self._state or self.state_after(len(self.steps))
-            return self._state
+            return self.state_after(len(self.steps))
+
+    @property
+    def now(self) -> Any:
+        """The same, but shared by everything that shows the battle, so never alter it."""
+        with self.lock:
+            self._now = self._now or self.state
+            return self._now
 
     @property
     def steps(self) -> list[Step]:
@@ -40,19 +46,19 @@ class Record:
 
     @property
     def round(self) -> int:
-        return int(self.state.round)
+        return int(self.now.round)
 
     @property
     def over(self) -> bool:
-        return bool(self.state.over)
+        return bool(self.now.over)
 
     @property
     def outcome(self) -> str | None:
-        return self.system.outcomes(self.state)[self.state.outcome] if self.over else None
+        return self.system.outcomes(self.now)[self.now.outcome] if self.over else None
 
     @property
     def stage(self) -> Stage:
-        return self.system.stage(self.state)
+        return self.system.stage(self.now)
 
     @property
     def outlook(self) -> Outlook:
@@ -108,7 +114,7 @@ class Record:
     @property
     def forces(self) -> "pd.DataFrame":
         """A row for each troop type, unit or character, as they stand."""
-        return _frame(self.system.rows(self.state))
+        return _frame(self.system.rows(self.now))
 
     @property
     def history(self) -> "pd.DataFrame":
@@ -140,7 +146,7 @@ class Record:
         return _frame(rows, columns)
 
     def summary(self) -> Row:
-        return {"round": self.state.rounds_played, "outcome": self.outcome} | self.system.summary(self.state)
+        return {"round": self.now.rounds_played, "outcome": self.outcome} | self.system.summary(self.now)
 
     def _run(self) -> Run:
         last = self.timeline.last
@@ -155,7 +161,7 @@ class Record:
     def _repr_html_(self) -> str:
         standing = f"outcome: {self.outcome}" if self.over else self.stage.name
         subtitle = f"{self.system.round_word} {self.round}, {standing}"
-        rows = self.system.rows(self.state)
+        rows = self.system.rows(self.now)
         return render("summary.html", title=self.scenario.title, subtitle=subtitle, text=self.prompt, rows=rows)
 
 

@@ -122,7 +122,7 @@ class Run:
             raise BattlebookError(f"'{edit.label}' is not part of {self.system.rulebook.title}.")
         stage = self.stage
         text, public = edit.apply(self.state)
-        self.system.settle(self.state)
+        self.system.settle(self.state, self.system.restore(self.snapshot))
         text += f" ({edit.reason})" if edit.reason else ""
         what = "narration" if isinstance(edit, Narrate) else "edit"
         line = Line(stage[0], what, edit.rule, "", None, text, public)

@@ -60,7 +60,7 @@ class Position:
         if not isinstance(source, Record):
             raise BattlebookError("Odds need a scenario or a battle. Read a file with battlebook.load first.")
         with source.lock:
-            return Position(source.system, source.state, source.last_round, source.given)
+            return Position(source.system, source.now, source.last_round, source.given)
 
     @property
     def batch(self) -> int:

@@ -44,7 +44,7 @@ def draw_casualties(battle: Record) -> Any:
 
 def casualty_rows(battle: Record) -> list[Row]:
     return [row for step in _round_ends(battle) for row in _casualties(battle.system, step)] or [
-        row | {"round": 1} for row in _troop_rows(battle.state)
+        row | {"round": 1} for row in _troop_rows(battle.now)
     ]
 
 
@@ -53,7 +53,7 @@ def draw_totals(battle: Record) -> Any:
     base = alt.Chart(ROWS, title="Battle Test totals").encode(
         x=ROUND, y=alt.Y("total:Q", title=None, axis=alt.Axis(tickCount=4, format="d")), color=side
     )
-    shapes = alt.Shape("side:N", title=None, scale=alt.Scale(domain=[each.name for each in battle.state.sides]))
+    shapes = alt.Shape("side:N", title=None, scale=alt.Scale(domain=[each.name for each in battle.now.sides]))
     points = base.mark_point(filled=True, size=36, opacity=1).encode(
         shape=shapes, tooltip=["round:O", "side:N", "total:Q"]
     )

@@ -59,7 +59,7 @@ def morale_rows(battle: Record) -> list[Row]:
 def _history(battle: Record) -> list[Row]:
     ends = [battle.steps[steps - 1] for steps in battle.rounds(ROUNDS).values() if steps]
     # The same lines all the way along, even if reinforcements make a side too large for one a unit.
-    pooled = any(len(side.units) > len(SHADES[0]) for side in battle.state.sides)
+    pooled = any(len(side.units) > len(SHADES[0]) for side in battle.now.sides)
     start = _rows(battle.state_after(0), 0, pooled)
     return start + [row for step in ends for row in _after(battle.system, step, pooled)]
 
@@ -102,7 +102,7 @@ def draw_dead(battle: Record) -> Any:
 
 def dead_rows(battle: Record) -> list[Row]:
     """A bar for each unit, in parts by creature. In a very large battle, only the units that lost most."""
-    state: Massive = battle.state
+    state: Massive = battle.now
     worst = {unit.key for unit in sorted(state.units, key=lambda unit: -unit.dead)[:MOST_BARS]}
     return [
         row | {"key": f"{at:05}{unit.name}", "side": state.sides[unit.side].name, "unit": unit.name}

@@ -34,7 +34,7 @@ def draw_points(battle: Record) -> Any:
 
 
 def point_rows(battle: Record) -> list[Row]:
-    state: Story = battle.state
+    state: Story = battle.now
     groups = [[hero] for hero in state.party[: len(COLOURS) - 1]] + [state.party[len(COLOURS) - 1 :]]
     rows: list[Row] = []
     total = 0
@@ -83,7 +83,7 @@ def draw_stamina(battle: Record) -> Any:
 
 def stamina_rows(battle: Record) -> list[Row]:
     """A large party is cut down to those who are most tired now."""
-    party = battle.state.party
+    party = battle.now.party
     shown = {hero.key for hero in sorted(party, key=lambda hero: hero.stamina)[:MOST_ROWS]}
     ends = battle.rounds(ROUNDS // 3)
     return [

@@ -72,14 +72,14 @@ def by_round(word: str) -> alt.X:
 
 def by_side(battle: Record) -> alt.Color:
     """The colour of the side named in a row's `side`."""
-    names = [side.name for side in battle.state.sides]
+    names = [side.name for side in battle.now.sides]
     return alt.Color("side:N", title=None, scale=alt.Scale(domain=names, range=SIDES))
 
 
 def outcome_colours(battle: Record) -> dict[str, str]:
     """In the order of a stacked bar: the players' best outcome first, in their colour."""
-    names = battle.system.outcomes(battle.state)
-    if hasattr(battle.state, "sides"):
+    names = battle.system.outcomes(battle.now)
+    if hasattr(battle.now, "sides"):
         return {names[0]: SIDES[0], names[2]: GREY, "undecided": "#c5c8cd", names[1]: SIDES[1]}
     ramp = ["#17497a", SIDES[0], "#8cc0ee", "#c3dcf3", "#f5dcc0", "#f3bd7c", SIDES[1], "#8f4608"]
     ramp = {1: SIDES[:1], 2: SIDES, 3: [SIDES[0], GREY, SIDES[1]]}.get(len(names), ramp)

@@ -109,7 +109,7 @@ class Change(Edit):
 
 
 def _parse(kind: type, name: str, typed: object) -> Any:
-    hint, (label, low, high) = field_types(kind)[name], editables(kind)[name]
+    hint, (label, low, high, *_) = field_types(kind)[name], editables(kind)[name]
     if issubclass(hint, IntEnum):
         members = {member.name.lower(): member for member in hint}
         if found := [member for key, member in members.items() if keyword(typed) in (key, member)]:

@@ -21,11 +21,24 @@ class Editable(NamedTuple):
     label: str
     low: int
     high: int
+    result: bool
+    overrules: str
 
 
-def editable(label: str, low: int = -MAX_STAT, high: int = MAX_STAT, default: Any = MISSING) -> Any:
-    """A field that the GM may change during a battle."""
-    return field(default=default, metadata={"editable": Editable(label, low, high)})
+def editable(
+    label: str,
+    low: int = -MAX_STAT,
+    high: int = MAX_STAT,
+    default: Any = MISSING,
+    result: bool = False,
+    overrules: str = "",
+) -> Any:
+    """A field that the GM may change during a battle.
+
+    A `result`, such as hit points, is something that rolls lead to, so a change to it is never counted in an earlier
+    roll. `overrules` names the actor's choice that the field settles.
+    """
+    return field(default=default, metadata={"editable": Editable(label, low, high, result, overrules)})
 
 
 @cache

@@ -34,6 +34,8 @@ class Stage(NamedTuple):
     action: str  # The button's label.
     rule: str
     hint: str = ""
+    exchange: int = 0  # Divides a long stage: a forgotten modifier counts from the start of the latest exchange.
+    takes_spare_dice: bool = False  # Whether typed dice that the stage before did not need run on into it.
 
 
 class Measure(NamedTuple):
@@ -60,8 +62,8 @@ class System(Generic[S]):
     wording: Wording
     # The GM's own actions, beside the ones that all systems have.
     edits: "tuple[type[Edit], ...]"
-    # Makes the state consistent again after any edit.
-    settle: Callable[[S], None]
+    # Makes the state consistent again after any edit, given the state as it was before.
+    settle: Callable[[S, S], None]
     # A forgotten modifier counts from the latest roll of one of these kinds.
     amends: tuple[str, ...]
     outcomes: Callable[[S], list[str]]

@@ -47,7 +47,7 @@ def _first_round(rolls: int = len(PUBLISHED_DICE)) -> Battle:
 
 
 def _troops(battle: Battle) -> list[Any]:
-    return [troop for side in battle.state.sides for troop in side.troops]
+    return [troop for side in battle.now.sides for troop in side.troops]
 
 
 course.parts["forces"] = lambda: Roster(example(course.first))
@@ -69,8 +69,8 @@ def battle_test(face: int = 4, bombs: bool = True, flame: bool = False) -> Shown
     battle = Battle(variant(_siege(), rounds), seed=0)
     battle.enter([face])
     results: dict[int, tuple[str, Tone]] = {0: ("Loses", "bad"), 1: ("Wins", "good")}
-    verdict, tone = results.get(battle.state.loser, ("Tie", "fair"))
-    return Shown(battle.lines[-1].text, lines(battle, "commanded"), battle.state.sides[0].total, verdict, tone)
+    verdict, tone = results.get(battle.now.loser, ("Tie", "fair"))
+    return Shown(battle.lines[-1].text, lines(battle, "commanded"), battle.now.sides[0].total, verdict, tone)
 
 
 course.facts["battle_test"] = lambda: [
@@ -205,7 +205,7 @@ def heroes(face: int = 4, stance: str = "melee", skill: int = 7, armor: int = 8)
     jacob = {"name": "Sir Jacob", stance: skill, "life_points": full, "armor": armor, "stance": stance}
     battle = _sortie(_side("Castle", 12, heroes=[jacob]))
     battle.enter([face])
-    hero = battle.state.sides[0].heroes[0]
+    hero = battle.now.sides[0].heroes[0]
     hurt = full - hero.life_points
     tone: Tone = "bad" if hero.down else "good" if not hurt else "fair" if hurt < full / 2 else "poor"
     headline = f"{signed(hero.bonus)} to the Battle Test, at a cost of {hurt} of his {full} Life Points."
@@ -251,7 +251,7 @@ def drama(use: str = "Keep the point") -> Shown:
     battle = _first_round()
     battle.choose("Castle", use, "recovery")
     battle.next()
-    troops = battle.state.sides[0].troops
+    troops = battle.now.sides[0].troops
     lost = sum(each.casualties for each in troops)
     said = [line for line in lines(battle, "recovered", "losses_taken") if line.side == 0]
     shown = [Bar(each.name, each.casualties, True) for each in troops]
@@ -273,7 +273,7 @@ course.facts["drama"] = lambda: [drama(use).value for use in ("Keep the point", 
 )
 def morale(face: int = 4, left: int = 30, willpower: int = 4) -> Shown:
     battle = _sortie(_side("Castle", 11, willpower))
-    battle.edit(battle.state.sides[0].troops[0].key, count=left)
+    battle.edit(battle.now.sides[0].troops[0].key, count=left)
     battle.play(1, [10, 10, face])
     said = lines(battle, "steady", "morale_checked")
     if battle.over:

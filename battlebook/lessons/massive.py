@@ -90,7 +90,7 @@ def orders(order: str = "charge", feet: int = 300) -> Shown:
     battle = _duel(LONGBOWS | {"order": order}, feet=feet)
     battle.enter(FIRST)
     battle.next()
-    ours, theirs = battle.state.units
+    ours, theirs = battle.now.units
     places = [("Longbows", ours.x, "bb-side0"), ("Ogres", theirs.x, "bb-side1")]
     places += [("", 0, "bb-before")] * bool(ours.x)
     return Shown(
@@ -109,7 +109,7 @@ course.facts["orders"] = lambda: [orders().value, orders("march", 800).value]
 def initiative(ours: int = 9, theirs: int = 12) -> Shown:
     battle = _duel(RIDERS)
     battle.enter([ours, theirs])
-    first = battle.state.queue[0] == 0
+    first = battle.now.queue[0] == 0
     verdict = "Riders first" if first else "Ogres first"
     return Shown(f"{verdict}.", lines(battle, "readied"), first, verdict, "good" if first else "bad")
 
@@ -131,9 +131,9 @@ course.facts["initiative"] = lambda: [min(face for face in range(1, 21) if initi
 def attack(ours: int = 15, theirs: int = 6, favours: int = 0, tied_attack: str = "miss") -> Shown:
     circumstances = [{"name": name} for name in ("Higher ground", "Flanking", "Ambush")[:favours]]
     battle = _duel(SPEARS | {"order": "attack", "circumstances": circumstances}, tied_attack=tied_attack)
-    before = battle.state.units[1]
+    before = battle.now.units[1]
     battle.enter([*FIRST, ours, theirs])
-    after = battle.state.units[1]
+    after = battle.now.units[1]
     lost, shaken = before.melee - after.melee, after.morale < before.morale
     headline = f"The ogres lose {lost}{', and 1 Morale' * shaken}." if lost else "A miss."
     tone: Tone = "good" if shaken else "fair" if lost else "bad"
@@ -206,7 +206,7 @@ def morale(face: int = 8, spirit: int = 0, attacking_tests_morale: bool = True) 
     archers = LONGBOWS | {"order": "hold", "morale": spirit}
     battle = _duel(archers, feet=400, attacking_tests_morale=attacking_tests_morale)
     battle.play(1, [*FIRST, 1, 2, 20, face])
-    unit, checks = battle.state.units[0], lines(battle, "morale_checked")
+    unit, checks = battle.now.units[0], lines(battle, "morale_checked")
     results: list[tuple[bool, str, Tone]] = [
         (not checks, "No check", "good"),
         (unit.routed, "Rout", "bad"),
@@ -248,7 +248,7 @@ course.odds("volleys", lambda: example("heron-ford"), "attacking_tests_morale", 
 def rallying(face: int = 12, spirit: int = -3, rally: str = "morale_check") -> Shown:
     battle = _duel(SPEARS | {"order": "rally", "morale": spirit}, feet=400, rally=rally)
     battle.enter([*FIRST, face])
-    gain = battle.state.units[0].morale - spirit
+    gain = battle.now.units[0].morale - spirit
     headline = f"Morale rises by {gain}." if gain else "A round wasted."
     return Shown(
         headline, lines(battle, "rallied"), gain, signed(gain) if gain else "Nothing", "good" if gain else "bad"
@@ -297,7 +297,7 @@ course.facts["deaths"] = lambda: [_shares(fate)[end] for fate in PROSE for end i
 @course.quiz(("routed", 120, 18), ("left", 60, 8), ("left", 8, 1))
 def predict_deaths(fate: str, size: int, face: int) -> Exercise:
     battle = _aftermath(fate, size).play(dice=[face])
-    said, dead = lines(battle, "buried"), battle.state.units[0].dead
+    said, dead = lines(battle, "buried"), battle.now.units[0].dead
     return Exercise(
         f"A unit of {size} {'routed' if fate == 'routed' else 'withdrew in good order'}. The die for its dead "
         f"shows {face}. How many died?",

@@ -51,7 +51,7 @@ def _survive(battle: Battle, plan: Sequence[int]) -> Battle:
 
 
 def _hero(battle: Battle) -> Any:
-    return battle.state.party[0]
+    return battle.now.party[0]
 
 
 # Encounters and points
@@ -226,11 +226,11 @@ def scouting(danger: int = 3, sneak: int = 14, look: int = 12) -> Shown:
     battle.pick({each.key: 0 for each in battle.choices if each.what == "mission"})
     battle.choose("Their camp", "Roll it")
     battle.enter([sneak] * bool(danger))
-    if guards := battle.state.fight.foes:
+    if guards := battle.now.fight.foes:
         verdict = counted(guards, "guard")
         return Shown(f"Seen: {verdict} to fight first.", lines(battle, "sneaked"), guards, verdict, "bad")
     battle.enter([look])
-    scored, learnt = _hero(battle).points, battle.state.missions[0].learnt
+    scored, learnt = _hero(battle).points, battle.now.missions[0].learnt
     headline = f"{counted(scored, 'point')}, and {'the secret' if learnt else 'nothing learnt'}."
     said = lines(battle, "sneaked", "reported")
     return Shown(headline, said, scored, counted(scored, "point") + ", secret" * learnt, "good" if learnt else "fair")

@@ -41,7 +41,7 @@ def players_account(battle: Battle) -> Account:
         edition="Players' edition",
         rules=book.title,
         credit=book.credit,
-        length=counted(battle.state.rounds_played, word),
+        length=counted(battle.now.rounds_played, word),
         view=players_view(battle),
         aftermath=disclosed(aftermath(battle), hearsay=False),
         house_rules=_house_rules(battle),
@@ -74,7 +74,7 @@ def gm_account(battle: Battle) -> Account:
     return replace(
         public,
         edition="GM's edition, with every secret",
-        view=replace(public.view, briefing=briefing, sheets=allow_list(battle.state).sheets(battle.state), lines=lines),
+        view=replace(public.view, briefing=briefing, sheets=allow_list(battle.now).sheets(battle.now), lines=lines),
         aftermath=[sheet for sheet in aftermath(battle) if sheet.entries],
         charts=charts + ([whatif_charts.turning_points(turns)] if turns["swing"].any() else []),
         turning_points=list(turns[turns["swing"].abs() >= LEAST_SWING]["text"][:TURNING_POINTS]),
@@ -87,11 +87,11 @@ def gm_account(battle: Battle) -> Account:
 
 
 def aftermath(battle: Battle) -> list[Sheet]:
-    return allow_list(battle.state).aftermath(battle.state_after(0), battle.state)
+    return allow_list(battle.now).aftermath(battle.state_after(0), battle.now)
 
 
 def _house_rules(battle: Battle) -> list[str]:
-    scenario, start, state = battle.scenario, battle.state_after(0), battle.state
+    scenario, start, state = battle.scenario, battle.state_after(0), battle.now
     texts = {name: text for rule in battle.system.rulebook.rules.values() for name, text in rule.house_rules.items()}
     found = [
         f"{name} ({value})".replace("_", " ").capitalize() + f": {texts[name].replace('`', '')}"

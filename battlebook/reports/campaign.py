@@ -50,6 +50,6 @@ def carry_over(
         raise BattlebookError(f"{into.name} is a {following.system} scenario, but this battle is {battle.system.name}.")
     data = following.model_dump(mode="json", exclude_unset=True)
     with battle.lock:
-        notes = rules.carry(battle.scenario, battle.state, data, Fraction(str(recovered)), enemy)
+        notes = rules.carry(battle.scenario, battle.now, data, Fraction(str(recovered)), enemy)
     data["title"] = title.strip() or f"{following.title[:95]}, after {battle.scenario.title[:95]}"
     return Sequel(validate(data, lambda _: f"{into.name}, with the survivors", into.parent), notes, into)

@@ -37,7 +37,7 @@ class PlayersView:
 def players_view(battle: Record, lines: int | None = None) -> PlayersView:
     """What the players may know now, with that many of the latest lines, or all."""
     with battle.lock:
-        state, scenario = battle.state, battle.scenario
+        state, scenario = battle.now, battle.scenario
         allowed = allow_list(state)
         return PlayersView(
             title=scenario.title,
@@ -62,15 +62,15 @@ def _newest_first(battle: Record) -> Iterator[Heard]:
 def _result(battle: Record) -> str:
     if not battle.outcome:
         return ""
-    if not hasattr(battle.state, "sides"):
+    if not hasattr(battle.now, "sides"):
         return f"The outcome: {battle.outcome}"
-    return "A draw" if battle.state.outcome == DRAW else f"Victory for {battle.outcome}"
+    return "A draw" if battle.now.outcome == DRAW else f"Victory for {battle.outcome}"
 
 
 def progress(battle: Record, most: int | None = None) -> list[tuple[int, Sheet]]:
     """The players' sheets that are charted, at the start and after each whole round. Thinned to about `most` rounds."""
     # Not `battle.rounds()`: a secret edit would open a round there before the players have seen any of it.
-    last, allowed = battle.state.rounds_played, allow_list(battle.state)
+    last, allowed = battle.now.rounds_played, allow_list(battle.now)
     found = []
     for round_ in [*range(0, last, 1 + last // most if most else 1), last]:
         sheets = allowed.sheets(battle.state_after(battle.timeline.through(round_)))

@@ -50,7 +50,7 @@ def luck(battle: Battle) -> pd.DataFrame:
     for roll in (roll for line in battle.lines for roll in line.rolls if roll.dice.sides > 1):
         sides, sign = roll.dice.sides, -1 if roll.what in battle.system.low_is_lucky else 1
         scores[roll.side] += [sign * (face - (sides + 1) / 2) / math.sqrt((sides**2 - 1) / 12) for face in roll.faces]
-    names = [side.name for side in getattr(battle.state, "sides", [])] or ["The party"]
+    names = [side.name for side in getattr(battle.now, "sides", [])] or ["The party"]
     rows = []
     for side, each in sorted(scores.items()):
         score = sum(each) / math.sqrt(len(each))
@@ -69,7 +69,7 @@ def rewind(battle: Battle, step: int, changes: Changes | None = None) -> Battle:
             subject = Subject(line)
             line.do(*edits([(subject.knob(name), value) for name, value in changes.items()]))
         line.replay(battle.steps[step:])
-        line.play_through(line.last_round if battle.over else battle.state.rounds_played)
+        line.play_through(line.last_round if battle.over else battle.now.rounds_played)
         return line
 
 

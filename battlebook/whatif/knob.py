@@ -84,7 +84,7 @@ def of_state(state: State) -> list[Knob]:
         parts = actor.key.split("/")
         above = [names[key] for at in range(1, len(parts)) if (key := "/".join(parts[:at])) in names]
         owner = () if actor is state else (*above, actor.name)
-        for name, (label, low, high) in editables(kind).items():
+        for name, (label, low, high, *_) in editables(kind).items():
             value, hint, place = getattr(actor, name), field_types(kind)[name], (actor.key, name)
             if issubclass(hint, IntEnum):
                 found.append(Knob(owner, name, words(value), place, options=tuple(map(words, hint)), label=label))

@@ -33,7 +33,7 @@ class Subject:
 
     @cached_property
     def knobs(self) -> dict[str, Knob]:
-        found = of_state(self.source.state) if isinstance(self.source, Battle) else of_scenario(self.source)
+        found = of_state(self.source.now) if isinstance(self.source, Battle) else of_scenario(self.source)
         return {knob.name: knob for knob in found}
 
     def knob(self, name: str) -> Knob:

@@ -31,7 +31,7 @@ class BattlePanel(Panel):
         battle = self.battle
         return {
             "battle": battle,
-            "state": battle.state,
+            "state": battle.now,
             "rules": import_module(battle.system.step.__module__),
             "choices": {(each.who.key, each.what): each for each in battle.choices},
             "editables": lambda actor: editables(actor.__class__),
@@ -39,9 +39,9 @@ class BattlePanel(Panel):
 
     def act(self, name: str, /, **data: Any) -> bool:
         with self.battle.lock, self.guard():
-            shown, self._asleep, self._acted = self.battle.state, False, time.monotonic()
+            shown, self._asleep, self._acted = self.battle.now, False, time.monotonic()
             getattr(self, f"do_{name}")(**data)
-            if self.battle.state is shown:
+            if self.battle.now is shown:
                 self.redraw()
         return not self.error
 
@@ -81,7 +81,7 @@ class BattlePanel(Panel):
             case [Change(who=change.who, field=change.field, reason="")]:
                 trial = battle.state_after(len(battle.steps))
                 change.apply(trial)
-                states = battle.state_after(len(battle.steps) - 1), battle.state, trial
+                states = battle.state_after(len(battle.steps) - 1), battle.now, trial
                 before, now, after = (getattr(each.find(change.who, Actor), change.field) for each in states)
                 return type(now) is int and max(before, after) < now
         return False

@@ -76,22 +76,22 @@ class DraftMap(BattleMap):
     def view(self) -> dict[str, Any]:
         view = super().view()
         frame = SmallFrame(*view["frame"])
-        drawn = [each for each in self.battle.state.units if each.key in view["spots"]]
+        drawn = [each for each in self.battle.now.units if each.key in view["spots"]]
         return view | {"frame": frame, "spots": spread(drawn, frame)}
 
     def follow(self, battle: Battle) -> None:
-        self.battle, self._deployed = battle, [(unit.x, unit.y) for unit in battle.state.units]
+        self.battle, self._deployed = battle, [(unit.x, unit.y) for unit in battle.now.units]
         edges = getattr(battle.scenario, "map", None)
         image = edges and edges.image and {"href": edges.image, "width": edges.width, "height": edges.height}
         self.picture = {"id": self._name} | (image or {})
         self.redraw()
 
     def do_shift(self, index: int, east: float, south: float) -> None:
-        area = self.battle.state.terrain[index]
+        area = self.battle.now.terrain[index]
         self.deploy(("terrain", index, "at"), [round(area.x + east), round(area.y + south)])
 
     def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
-        state = self.battle.state
+        state = self.battle.now
         if state.width:
             x, y = min(max(x, 0), state.width), min(max(y, 0), state.height)
         for number, side in enumerate(state.sides):

@@ -20,7 +20,7 @@ class OrderPicker(BattlePanel):
     classes = "bb-units"
 
     def view(self) -> dict[str, Any]:
-        state, (acting, plan) = self.battle.state, action_of(self.battle)
+        state, (acting, plan) = self.battle.now, action_of(self.battle)
         target = plan and plan.target
         return super().view() | {
             "orders": self._orders(),
@@ -38,7 +38,7 @@ class OrderPicker(BattlePanel):
         self.battle.pick({key: int(unit.order) for key, unit in self._ordering().items() if unit.order})
 
     def do_suggest(self) -> None:
-        self.battle.pick({key: int(doctrine.order(self.battle.state, unit)) for key, unit in self._ordering().items()})
+        self.battle.pick({key: int(doctrine.order(self.battle.now, unit)) for key, unit in self._ordering().items()})
 
     def do_seal(self) -> None:
         if self._orders():
@@ -46,7 +46,7 @@ class OrderPicker(BattlePanel):
 
     def do_favour(self, unit: str, name: str) -> None:
         """Turns a circumstance off, or a preset on for this round."""
-        if active := self.battle.state.find(unit, Unit).favoured(self.battle.round).get(name):
+        if active := self.battle.now.find(unit, Unit).favoured(self.battle.round).get(name):
             self.battle.do(Change(who=active.key, field="retired", value=True))
         else:
             self.battle.do(AddCircumstance(unit=unit, name=name, applies=PRESETS[name]))
@@ -56,7 +56,7 @@ class OrderPicker(BattlePanel):
 
     def _ordering(self) -> dict[str, Unit]:
         """The units that await an order, by question key."""
-        units = {unit.key: unit for unit in self.battle.state.units}
+        units = {unit.key: unit for unit in self.battle.now.units}
         return {each.key: units[each.who.key] for each in self._orders()}
 
 
@@ -70,5 +70,5 @@ class Board(Group):
         self._arrange()
 
     def _arrange(self, _: object = None) -> None:
-        long_legend = ["bb-long-legend"] * (8 <= len(self.map.battle.state.units) <= 12)
+        long_legend = ["bb-long-legend"] * (8 <= len(self.map.battle.now.units) <= 12)
         self._dom_classes = ["bb-board", "bb-massive-board", f"bb-showing-{self.map.showing}", *long_legend]

@@ -93,9 +93,9 @@ def spread(units: list[Unit], frame: Frame) -> dict[str, tuple[float, float]]:
 
 def action_of(battle: Battle) -> tuple[Unit, moves.Plan] | tuple[None, None]:
     """The unit whose turn it is, and what it will do."""
-    if battle.state.phase != Phase.ACTION:
+    if battle.now.phase != Phase.ACTION:
         return None, None
-    return turns.acting(battle.state), moves.plan(battle.state_after(len(battle.steps)), battle.given)
+    return turns.acting(battle.now), moves.plan(battle.state_after(len(battle.steps)), battle.given)
 
 
 class BattleMap(BattlePanel):
@@ -111,7 +111,7 @@ class BattleMap(BattlePanel):
     def __init__(self, source: Battle | Scenario, with_charts: bool = False) -> None:
         battle = as_battle(source)
         self.with_charts = with_charts
-        self._in_play = "both" if with_charts and len(battle.state.units) <= FEW_UNITS else "map"
+        self._in_play = "both" if with_charts and len(battle.now.units) <= FEW_UNITS else "map"
         self.showing = "charts" if battle.over else self._in_play
         self.zoom = 0
         self._centre: tuple[float, float] | None = None  # Where the GM has moved the view to, during this turn.
@@ -124,7 +124,7 @@ class BattleMap(BattlePanel):
             self.picture = {"id": self._name, "href": edges.image, "width": edges.width, "height": edges.height}
 
     def view(self) -> dict[str, Any]:
-        state, (acting, plan) = self.battle.state, action_of(self.battle)
+        state, (acting, plan) = self.battle.now, action_of(self.battle)
         # The acting unit is placed first and its target next, so that their tokens are where the rings are.
         target = plan.target.key if plan and plan.target else self._chosen()
         fielded = [unit for unit in state.units if not unit.status]
@@ -162,7 +162,7 @@ class BattleMap(BattlePanel):
 
     def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
         """`onto` is the unit whose token it was dropped on: tokens are not always drawn where their units stand."""
-        state = self.battle.state
+        state = self.battle.now
         mover, other = state.find(unit, Unit), state.find(onto, Unit) if onto else None
         if other and other.side != mover.side and not moves.deploying(state):
             if self._target() and mover is turns.acting(state) and not state.moved:
@@ -185,7 +185,7 @@ class BattleMap(BattlePanel):
 
     def do_target(self, unit: str) -> None:
         if question := self._target():
-            foes = [foe.key for foe in enemies(self.battle.state, turns.acting(self.battle.state))]
+            foes = [foe.key for foe in enemies(self.battle.now, turns.acting(self.battle.now))]
             if unit in foes:
                 self.battle.pick({question.key: foes.index(unit)})
 
@@ -210,7 +210,7 @@ class BattleMap(BattlePanel):
         """The key of the enemy that the acting unit makes for, in reach or not."""
         if not (question := self._target()) or question.suggestion == NOBODY:
             return None
-        return enemies(self.battle.state, turns.acting(self.battle.state))[question.suggestion].key
+        return enemies(self.battle.now, turns.acting(self.battle.now))[question.suggestion].key
 
     def _followed(self) -> None:
         self.refused = None

@@ -85,7 +85,7 @@ class Tools(BattlePanel):
         super().__init__(source)
 
     def view(self) -> dict[str, Any]:
-        state, kinds = self.battle.state, edit_kinds(self.battle.system)
+        state, kinds = self.battle.now, edit_kinds(self.battle.system)
         del kinds["Narrate"], kinds["Reveal"]
         view = super().view() | {"kinds": kinds}
         if self.kind != "Change":

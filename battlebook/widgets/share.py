@@ -24,7 +24,7 @@ class Secrets(BattlePanel):
     who = ""
 
     def view(self) -> dict[str, Any]:
-        state = self.battle.state
+        state = self.battle.now
         secrets, names = secrets_of(state), labels(state, Actor) | {state.key: "The battle as a whole"}
         who = self.who if self.who in secrets else next(iter(secrets), "")
         told = {key: sum(bool(each.known or each.report) for each in kept) for key, kept in secrets.items()}

@@ -137,7 +137,7 @@ def _spend_drama_point(hero: Hero) -> None:
     hero.drama_points -= 1
 
 
-def settle(battle: Cinematic) -> None:
+def settle(battle: Cinematic, was: Cinematic) -> None:
     for side in battle.sides:
         for troop in side.troops:
             troop.starting = max(troop.starting, troop.count)

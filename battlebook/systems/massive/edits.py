@@ -164,7 +164,7 @@ def _unfinished(battle: Massive) -> Massive:
     return battle
 
 
-def settle(battle: Massive) -> None:
+def settle(battle: Massive, was: Massive) -> None:
     battle.survey()
     for unit in battle.units:
         _settle_unit(unit)

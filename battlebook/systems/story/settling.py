@@ -14,7 +14,7 @@ def latest_phase(battle: Story, hero: Character) -> int:
     return max(0, min(battle.round, hero.ready - 1))
 
 
-def settle(battle: Story) -> None:
+def settle(battle: Story, was: Story) -> None:
     if battle.phases < battle.round:
         raise BattlebookError(f"Phase {battle.round} has begun, so the battle cannot have only {battle.phases}.")
     for risk in battle.risks:
