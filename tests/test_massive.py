@@ -256,8 +256,9 @@ def test_the_chance_to_hit_keeps_a_sealed_retreat_secret():
     holding, retreating = (duel(theirs={"order": order}) for order in ("hold", "retreat"))
     assert holding.prompt == retreating.prompt
     retreating.next([20, 9, 3])
-    assert "(retreating, so at a disadvantage): a hit by 6" in retreating.lines[-1].text
-    assert "retreating" not in retreating.lines[-1].public
+    assert "(retreating, so at a disadvantage): attack 19" in retreating.lines[-2].text
+    assert "a hit by 6" in retreating.lines[-1].text
+    assert not any("retreating" in line.public for line in retreating.lines)
 
 
 def test_the_chance_to_hit_allows_for_a_retreat_that_has_been_revealed():

@@ -95,7 +95,7 @@ def orders(order: str = "charge", feet: int = 300) -> Shown:
     places += [("", 0, "bb-before")] * bool(ours.x)
     return Shown(
         f"{wording.ORDERS[ours.order]}.",
-        lines(battle, "engaged", "attacked", "retreated", "rallied"),
+        lines(battle, "engaged", "struck", "attacked", "retreated", "rallied"),
         round(ours.x),
         lane=[(name, (x + 300) / 1100, kind) for name, x, kind in places],
         rules=("orders", order),
@@ -137,16 +137,16 @@ def attack(ours: int = 15, theirs: int = 6, favours: int = 0, tied_attack: str =
     lost, shaken = before.melee - after.melee, after.morale < before.morale
     headline = f"The ogres lose {lost}{', and 1 Morale' * shaken}." if lost else "A miss."
     tone: Tone = "good" if shaken else "fair" if lost else "bad"
-    return Shown(headline, lines(battle, "attacked"), lost, f"−{lost}" if lost else "Miss", tone)
+    return Shown(headline, lines(battle, "struck", "attacked"), lost, f"−{lost}" if lost else "Miss", tone)
 
 
-course.facts["attack"] = lambda: [*(roll.total for roll in attack().lines[0].rolls), attack().value]
+course.facts["attack"] = lambda: [*(line.rolls[0].total for line in attack().lines), attack().value]
 
 
 @course.quiz((17, 3, 0), (12, 10, 1), (13, 7, 2), (14, 7, 0))
 def predict_attack(ours: int, theirs: int, favours: int) -> Exercise:
     found = attack(ours, theirs, favours)
-    offence, defence = (roll.total for roll in found.lines[0].rolls)
+    offence, defence = (line.rolls[0].total for line in found.lines)
     slips = {offence - defence: "That is the margin. The loss is 3, and 1 more for each full 5 of the margin."}
     if not found.value:
         slips = dict.fromkeys([3, 3 + favours], "The totals are tied, and a tie misses.")
@@ -215,7 +215,7 @@ def morale(face: int = 8, spirit: int = 0, attacking_tests_morale: bool = True) 
         (True, "Steady", "good"),
     ]
     verdict, tone = next((verdict, tone) for applies, verdict, tone in results if applies)
-    return Shown(f"{verdict}.", [*lines(battle, "attacked"), *checks], unit.routed, verdict, tone)
+    return Shown(f"{verdict}.", [*lines(battle, "struck", "attacked"), *checks], unit.routed, verdict, tone)
 
 
 course.facts["morale"] = lambda: [chance_of(partial(morale, spirit=spirit), 20, "Rout") for spirit in (0, 4)]

@@ -33,14 +33,26 @@ def rating(unit: Unit, kind: int) -> int:
 
 
 @rule
+def bonuses(unit: Unit, kind: int) -> tuple[int, int]:
+    """What its Melee and Ranged Ratings add to a roll of that kind."""
+    return (unit.melee, 0) if kind == MELEE else (0, unit.ranged)
+
+
+@rule
 def defends_with(battle: Massive, unit: Unit, kind: int) -> int:
     return MELEE if battle.best_defence and unit.melee > unit.ranged else kind
 
 
 @rule
+def has_advantage(attacker: Unit, kind: int) -> bool:
+    return attacker.order == (Order.CHARGE if kind == MELEE else Order.HOLD)
+
+
+@rule
 def attack_dice(attacker: Unit, defender: Unit, kind: int) -> Dice:
-    favoured = attacker.order == (Order.CHARGE if kind == MELEE else Order.HOLD)
-    edge = ADVANTAGE * favoured + DISADVANTAGE * (defender.order == Order.RETREAT)
+    edge = ADVANTAGE if has_advantage(attacker, kind) else 0
+    if defender.order == Order.RETREAT:
+        edge += DISADVANTAGE
     return Dice(2, D20.sides, edge) if edge else D20
 
 

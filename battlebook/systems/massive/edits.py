@@ -168,6 +168,8 @@ def settle(battle: Massive, was: Massive) -> None:
     battle.survey()
     for unit in battle.units:
         _settle_unit(unit)
+    if battle.phase != Phase.ROLL_OFF:
+        battle.roller = 0
     if battle.phase == Phase.DEAD:
         return
     if battle.phase == Phase.MORALE or not turns.contested(battle):
@@ -176,7 +178,8 @@ def settle(battle: Massive, was: Massive) -> None:
         unit = turns.acting(battle)
         if battle.begun:
             foe = enemies(battle, unit)[battle.target]
-            battle.attacks &= 0 if foe.status else combat.in_range(battle, unit, gap(unit, foe))
+            rolled = combat.first_of(battle.attacks) if battle.struck else 0
+            battle.attacks &= 0 if foe.status else combat.in_range(battle, unit, gap(unit, foe)) | rolled
         elif not battle.moved:
             battle.from_x, battle.from_y = unit.x, unit.y
         if unit.status or (battle.begun and not battle.attacks):

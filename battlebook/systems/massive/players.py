@@ -31,7 +31,7 @@ def _unit(battle: Massive, unit: Unit, acted: bool) -> Entry:
     ]
     if battle.over:
         figures.append(figure(unit, "Dead", unit.dead))
-    sealed = battle.phase in (Phase.INITIATIVE, Phase.ACTION) or (
+    sealed = battle.phase in (Phase.INITIATIVE, Phase.ROLL_OFF, Phase.ACTION) or (
         battle.phase == Phase.COMMAND and battle.turn > unit.side
     )
     if sealed and not unit.status:

@@ -1,10 +1,9 @@
 """Massive Battle. This one source runs at the table and, compiled, for odds."""
 
 from battlebook.engine.chances import at_least
-from battlebook.engine.state import MAX_STAT
 from battlebook.engine.verbs import D10, D20, check, choose, note, rule
 from battlebook.systems.massive import combat, doctrine, movement, turns
-from battlebook.systems.massive.combat import BOTH, HIT, MELEE, RANGED, TELLING
+from battlebook.systems.massive.combat import BOTH, HIT, TELLING
 from battlebook.systems.massive.movement import enemies, gap
 from battlebook.systems.massive.scenario import MAX_MORALE
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Status, Unit
@@ -27,6 +26,8 @@ def step(battle: Massive) -> None:
             give_orders(battle)
         case Phase.INITIATIVE:
             roll_initiative(battle)
+        case Phase.ROLL_OFF:
+            roll_off(battle)
         case Phase.DEAD:
             count_the_dead(battle)
 
@@ -44,37 +45,48 @@ def give_orders(battle: Massive) -> None:
     battle.turn += 1
     if battle.turn == 2:
         battle.phase = Phase.INITIATIVE
+        battle.roller = 0
 
 
 @rule
 def roll_initiative(battle: Massive) -> None:
-    queued = 0
-    for side in battle.sides:
-        for index, unit in enumerate(side.units):
-            if unit.status == Status.ON_THE_FIELD:
-                unit.initiative = check(battle, "initiative", unit, D20, ("Leader Rating", unit.leader))
-                note(battle, "readied", unit)
-                unit.rank = unit.initiative * 4 * MAX_STAT + unit.leader
-                battle.queue[queued] = 2 * index + side.side
-                queued += 1
-    battle.queued = queued
-    turns.sort_queue(battle, 0, queued)
-    for place in range(queued):
-        while turns.unit_at(battle, battle.queue[place]).tied:
-            roll_off(battle, place)
-    note(battle, "lined_up", battle)
-    turns.next_action(battle, 0)
+    """One unit's roll. Once all have rolled, they line up."""
+    battle.roller = turns.next_due(battle, Phase.INITIATIVE, battle.roller)
+    if battle.roller == NOBODY:
+        turns.line_up(battle)
+        next_tie(battle, 0)
+        return
+    unit = turns.unit_at(battle, battle.roller)
+    unit.initiative = check(battle, "initiative", unit, D20, ("Leader Rating", unit.leader))
+    unit.readied = battle.round
+    note(battle, "readied", unit)
 
 
 @rule
-def roll_off(battle: Massive, first: int) -> None:
-    end, tied = first, True
-    while tied:
-        unit = turns.unit_at(battle, battle.queue[end])
+def roll_off(battle: Massive) -> None:
+    """One unit's die, in the tie that begins at the place whose turn it is."""
+    unit = turns.unit_at(battle, battle.queue[battle.roller])
+    if unit.status == Status.ON_THE_FIELD:
         unit.rank = check(battle, "roll_off", unit, D20)
         note(battle, "rolled_off", unit)
-        end, tied = end + 1, unit.tied
-    turns.sort_queue(battle, first, end)
+    else:
+        unit.rank = -battle.roller  # Last, and tied with nobody.
+    battle.roller += 1
+    if not unit.tied:
+        turns.sort_queue(battle, battle.turn, battle.roller)
+        next_tie(battle, battle.turn)
+
+
+@rule
+def next_tie(battle: Massive, first: int) -> None:
+    """Starts the next roll-off from that place in the queue, or else the actions."""
+    for place in range(first, battle.queued):
+        if turns.unit_at(battle, battle.queue[place]).tied:
+            battle.phase = Phase.ROLL_OFF
+            battle.turn = battle.roller = place
+            return
+    note(battle, "lined_up", battle)
+    turns.next_action(battle, 0)
 
 
 # Actions
@@ -82,17 +94,19 @@ def roll_off(battle: Massive, first: int) -> None:
 
 @rule
 def act(battle: Massive, unit: Unit) -> None:
-    """A unit's first step carries out all of its order but the attacks. Each attack is a step of its own."""
-    if battle.begun:
-        kind, defender = combat.first_of(battle.attacks), enemies(battle, unit)[battle.target]
-        attack(battle, unit, defender, kind)
-        battle.attacks -= kind
+    """A unit's first step carries out all of its order but the attacks. Each attack and each defence is a step."""
+    if battle.struck:
+        defender = enemies(battle, unit)[battle.target]
+        defend(battle, unit, defender, combat.first_of(battle.attacks))
         if unit.status != Status.ON_THE_FIELD or defender.status != Status.ON_THE_FIELD:
             battle.attacks = 0
             if not turns.contested(battle):
                 battle.queued = battle.turn + 1
+    elif battle.begun:
+        attack(battle, unit, enemies(battle, unit)[battle.target], combat.first_of(battle.attacks))
     else:
-        battle.begun, battle.attacks = True, 0
+        battle.begun = True
+        battle.attacks = 0
         if unit.order == Order.RALLY:
             rally(battle, unit)
         elif unit.order == Order.RETREAT:
@@ -127,11 +141,20 @@ def engage(battle: Massive, unit: Unit) -> None:
 
 @rule
 def attack(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
-    """An opposed roll of ratings, which costs the attacker a point whatever comes of it."""
     dice = combat.attack_dice(attacker, defender, kind)
-    melee, ranged = attacker.melee * (kind == MELEE), attacker.ranged * (kind == RANGED)
-    offence = check(battle, "attack", attacker, dice, ("Melee Rating", melee), ("Ranged Rating", ranged))
-    margin, lost = offence - defend(battle, defender, kind), 0
+    melee, ranged = combat.bonuses(attacker, kind)
+    battle.offence = check(battle, "attack", attacker, dice, ("Melee Rating", melee), ("Ranged Rating", ranged))
+    battle.struck = True
+    note(battle, "struck", attacker, defender, kind)
+
+
+@rule
+def defend(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
+    """The roll that opposes an attack, which costs the attacker a point whatever comes of it."""
+    melee, ranged = combat.bonuses(defender, combat.defends_with(battle, defender, kind))
+    defence = check(battle, "defence", defender, D20, ("Melee Rating", melee), ("Ranged Rating", ranged))
+    margin = battle.offence - defence
+    lost = 0
     if margin >= combat.least_margin(battle):
         lost = HIT + margin // TELLING + combat.advantages(battle, attacker, defender, kind)
         lose_rating(battle, defender, lost)
@@ -140,14 +163,9 @@ def attack(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
         shift_morale(defender, -1)
     lose_rating(battle, attacker, 1)
     attacker.worn = attacker.worn or battle.attacking_tests_morale
+    battle.struck = False
+    battle.attacks -= kind
     note(battle, "attacked", attacker, defender, kind, margin, lost)
-
-
-@rule
-def defend(battle: Massive, unit: Unit, kind: int) -> int:
-    kind = combat.defends_with(battle, unit, kind)
-    melee, ranged = unit.melee * (kind == MELEE), unit.ranged * (kind == RANGED)
-    return check(battle, "defence", unit, D20, ("Melee Rating", melee), ("Ranged Rating", ranged))
 
 
 @rule
@@ -216,14 +234,17 @@ def rout_chance(battle: Massive, unit: Unit) -> float:
 
 @rule
 def count_the_dead(battle: Massive) -> None:
-    for side in battle.sides:
-        for unit in side.units:
-            if unit.status != Status.ON_THE_FIELD or battle.victors_take_losses:
-                dice, base = D10, 5
-                if unit.status == Status.ROUTED:
-                    dice, base = (D10, 20) if battle.bloody_routs else (D20, 10)
-                percent = check(battle, "deaths", unit, dice, ("", base))
-                unit.dead = unit.size * percent // 100
-                note(battle, "buried", unit, percent)
-    battle.outcome = battle.winner
-    note(battle, "ended", battle)
+    """One unit's dead. Once all are counted, the battle is over."""
+    battle.roller = turns.next_due(battle, Phase.DEAD, battle.roller)
+    if battle.roller == NOBODY:
+        battle.outcome = battle.winner
+        note(battle, "ended", battle)
+        return
+    unit = turns.unit_at(battle, battle.roller)
+    dice, base = D10, 5
+    if unit.status == Status.ROUTED:
+        dice, base = (D10, 20) if battle.bloody_routs else (D20, 10)
+    percent = check(battle, "deaths", unit, dice, ("", base))
+    unit.dead = unit.size * percent // 100
+    unit.counted = True
+    note(battle, "buried", unit, percent)

@@ -27,6 +27,7 @@ class Phase(IntEnum):
     ACTION = 2
     MORALE = 3
     DEAD = 4
+    ROLL_OFF = 5  # The end of the Initiative phase.
 
 
 class Order(IntEnum):
@@ -78,9 +79,9 @@ class Circumstance(Actor):
 
 @dataclass(kw_only=True, eq=False)
 class Unit(Actor):
-    x: float = editable("feet east")
-    y: float = editable("feet south")
-    status: Status = editable("status", default=Status.ON_THE_FIELD)
+    x: float = editable("feet east", result=True)
+    y: float = editable("feet south", result=True)
+    status: Status = editable("status", default=Status.ON_THE_FIELD, result=True)
     melee: int = editable("Melee Rating", 0)
     ranged: int = editable("Ranged Rating", 0)
     leader: int = editable("Leader Rating")
@@ -98,12 +99,14 @@ class Unit(Actor):
     circumstances: list[Circumstance]
     fresh_rating: int  # Its better rating, and its Morale, when it took the field.
     fresh_morale: int
+    readied: int = 0  # The round of its latest initiative roll.
     initiative: int = 0
     rank: int = 0  # What the queue is sorted by.
     tied: bool = False  # With the next in the queue.
     worn: bool = False  # It has lost rating this round.
     checked: int = 0  # The round of its latest morale check.
     routed: bool = False
+    counted: bool = False  # Its dead have been rolled for.
     dead: int = 0
 
     def fallen(self, dead: int | None = None) -> list[tuple[Creature, int]]:
@@ -189,6 +192,8 @@ class Massive(State):
     queue: list[int]
     queued: int = 0
     turn: int = 0  # The side that gives orders, the place in the queue, or the seat that checks morale.
+    # The seat from which to look for the next unit to roll initiative or its dead. In a roll-off, a place in the queue.
+    roller: int = 0
     # The action under way.
     begun: bool = False
     moved: bool = False  # By hand.
@@ -196,6 +201,8 @@ class Massive(State):
     from_y: float = 0.0
     target: int = NOBODY
     attacks: int = 0  # Still to be made, as bits.
+    struck: bool = False  # The first of those has been rolled, and awaits the defence.
+    offence: int = 0  # That roll's total.
     winner: int = NOBODY
     # Worked out from the terrain, so never saved. The first is wherever a route starts.
     waypoints: Annotated[list[Waypoint], Field(exclude=True)] = field(default_factory=list)

@@ -1,8 +1,9 @@
 """Whose turn it is. Nothing here rolls or logs, so it can also put a battle right after an edit."""
 
 from battlebook.engine.scenario import DRAW
+from battlebook.engine.state import MAX_STAT
 from battlebook.engine.verbs import rule
-from battlebook.systems.massive.state import Massive, Phase, Side, Status, Unit
+from battlebook.systems.massive.state import NOBODY, Massive, Phase, Side, Status, Unit
 
 
 @rule
@@ -38,6 +39,19 @@ def contested(battle: Massive) -> bool:
 
 
 @rule
+def line_up(battle: Massive) -> None:
+    """Queues the units on the field by initiative, and then by Leader Rating."""
+    battle.queued = 0
+    for side in battle.sides:
+        for index, unit in enumerate(side.units):
+            if unit.status == Status.ON_THE_FIELD:
+                unit.rank = unit.initiative * 4 * MAX_STAT + unit.leader
+                battle.queue[battle.queued] = 2 * index + side.side
+                battle.queued += 1
+    sort_queue(battle, 0, battle.queued)
+
+
+@rule
 def sort_queue(battle: Massive, first: int, end: int) -> None:
     """Puts part of the queue in order of rank, keeping equals as they are, and marks the ties."""
     queue = battle.queue
@@ -56,11 +70,13 @@ def sort_queue(battle: Massive, first: int, end: int) -> None:
 @rule
 def next_action(battle: Massive, turn: int) -> None:
     """Gives the turn to the first unit on the field from that place in the queue."""
-    battle.begun = battle.moved = False
+    battle.begun = battle.moved = battle.struck = False
     for place in range(turn, battle.queued):
         unit = unit_at(battle, battle.queue[place])
         if unit.status == Status.ON_THE_FIELD:
-            battle.phase, battle.turn, battle.from_x, battle.from_y = Phase.ACTION, place, unit.x, unit.y
+            battle.phase = Phase.ACTION
+            battle.turn = place
+            battle.from_x, battle.from_y = unit.x, unit.y
             return
     next_check(battle, 0)
 
@@ -71,27 +87,53 @@ def must_check(battle: Massive, unit: Unit) -> bool:
 
 
 @rule
-def next_check(battle: Massive, seat: int) -> None:
-    """Gives the turn to the next unit in listed order that must check morale, or else ends the round."""
-    index = seat >> 1
+def is_due(battle: Massive, phase: Phase, unit: Unit) -> bool:
+    """Whether the unit has yet to make its roll for initiative, morale or the dead."""
+    if phase == Phase.INITIATIVE:
+        return unit.status == Status.ON_THE_FIELD and unit.readied < battle.round
+    if phase == Phase.MORALE:
+        return must_check(battle, unit)
+    return not unit.counted and (unit.status != Status.ON_THE_FIELD or battle.victors_take_losses)
+
+
+@rule
+def next_due(battle: Massive, phase: Phase, seat: int) -> int:
+    """The first seat in listed order, from that one on, whose unit has yet to roll in that phase."""
+    first = seat >> 1
     for side in range(seat & 1, 2):
         units = battle.sides[side].units
-        while index < len(units):
-            if must_check(battle, units[index]):
-                battle.phase, battle.turn = Phase.MORALE, 2 * index + side
-                return
-            index += 1
-        index = 0
-    if not contested(battle):
+        for index in range(first, len(units)):
+            if is_due(battle, phase, units[index]):
+                return 2 * index + side
+        first = 0
+    return NOBODY
+
+
+@rule
+def next_check(battle: Massive, seat: int) -> None:
+    """Gives the turn to the next unit in listed order that must check morale, or else ends the round."""
+    due = next_due(battle, Phase.MORALE, seat)
+    if due != NOBODY:
+        battle.phase = Phase.MORALE
+        battle.turn = due
+    elif contested(battle):
+        next_round(battle)
+    else:
         finish(battle)
-        return
-    for each in battle.sides:
-        for unit in each.units:
+
+
+@rule
+def next_round(battle: Massive) -> None:
+    for side in battle.sides:
+        for unit in side.units:
             unit.worn = False
-    battle.round, battle.phase, battle.turn = battle.round + 1, Phase.COMMAND, 0
+    battle.round += 1
+    battle.phase = Phase.COMMAND
+    battle.turn = 0
 
 
 @rule
 def finish(battle: Massive) -> None:
     battle.winner = 0 if stands(battle.sides[0]) else 1 if stands(battle.sides[1]) else DRAW
     battle.phase = Phase.DEAD
+    battle.roller = 0

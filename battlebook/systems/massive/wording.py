@@ -36,7 +36,7 @@ def stage(battle: Massive) -> Stage:
             name = battle.sides[battle.turn].name
             deploy = " Drag units to deploy them." * (battle.round == 1)
             return Stage(f"Orders: {name}", "Seal the orders", "orders", f"{name}: give each unit an order.{deploy}")
-        case Phase.INITIATIVE:
+        case Phase.INITIATIVE | Phase.ROLL_OFF:
             return Stage("Initiative", "Roll initiative", "initiative", "Every unit has its initiative die.")
         case Phase.ACTION:
             unit = turns.acting(battle)
@@ -113,8 +113,7 @@ def attack(battle: Massive, unit: Unit, roll: Roll) -> str:
 
 @wording.roll("defence", "attacks")
 def defence(battle: Massive, unit: Unit, roll: Roll) -> str:
-    offence = battle.table.rolls[-1].total
-    return f"to fend off {offence}, {needs(roll, offence + 1 - combat.least_margin(battle))}"
+    return f"to fend off {battle.offence}, {needs(roll, battle.offence + 1 - combat.least_margin(battle))}"
 
 
 @wording.roll("Rally", "rally")
@@ -193,7 +192,8 @@ def rolled_off(battle: Massive, unit: Unit) -> Said:
 
 @wording.note("initiative")
 def lined_up(battle: Massive, _: Massive) -> Said:
-    names = (turns.unit_at(battle, seat).name for seat in battle.queue[: battle.queued])
+    queue = (turns.unit_at(battle, seat) for seat in battle.queue[: battle.queued])
+    names = (unit.name for unit in queue if not unit.status)
     return openly(f"Order of action: {', '.join(names)}.")
 
 
@@ -210,20 +210,33 @@ def engaged(battle: Massive, unit: Unit) -> Said:
     return openly(f"{text}{moved}. {away}{'' if unit.order == Order.MARCH else ', out of range'}.")
 
 
+def _deed(attacker: Unit, defender: Unit, kind: int) -> str:
+    return f"{attacker.name} {'in melee with' if kind == MELEE else 'shooting at'} {defender.name}"
+
+
+@wording.note("attacks")
+def struck(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> Said:
+    retreating = ""
+    if defender.order == Order.RETREAT:
+        effect = "with no advantage" if combat.has_advantage(attacker, kind) else "at a disadvantage"
+        retreating = f" (retreating, so {effect})"
+    return Said(f"{_deed(attacker, defender, kind)}{retreating}: attack {battle.offence}.")
+
+
 @wording.note("attacks")
 def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin: int, lost: int) -> Said:
-    deed = f"{attacker.name} {'in melee with' if kind == MELEE else 'shooting at'} {defender.name}"
-    wear, routs = f"{attacker.name}: −1, now {shown(attacker)}.", _routs(defender, attacker)
-    in_full = deed + " (retreating, so at a disadvantage)" * (defender.order == Order.RETREAT)
+    deed = _deed(attacker, defender, kind)
+    wear = f"{attacker.name}: −1, now {shown(attacker)}."
+    routs = _routs(defender, attacker)
     if not lost:
         how = f"by {-margin}" if margin else "on a tie"
-        return Said(f"{in_full}: a miss {how}. {wear}{routs}", f"{deed}: a miss.{routs}")
+        return Said(f"{deed}: a miss {how}. {wear}{routs}", f"{deed}: a miss.{routs}")
     parts = [f"{HIT} for the hit", *[f"{margin // TELLING} for the margin"] * (margin >= TELLING)]
     own = [each.name for each in attacker.circumstances if combat.counts(battle, each, kind)]
     parts += [f"1 for {name}" for name in own + from_the_ground(battle, attacker, defender, kind)]
     why = f" ({', '.join(parts)})" if len(parts) > 1 else ""
     cost = f"−{lost}{why}{' and −1 Morale' * (margin >= TELLING)}"
-    text = f"{in_full}: a hit by {margin}. {defender.name}: {cost}, {now(defender)}. {wear}{routs}"
+    text = f"{deed}: a hit by {margin}. {defender.name}: {cost}, {now(defender)}. {wear}{routs}"
     return Said(text, f"{deed}: a hit.{routs}")
 
 
