@@ -4,12 +4,14 @@ import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from battlebook.battle import amending
 from battlebook.battle.dice import Faces, read_faces
+from battlebook.battle.replay import Replay, answers_of
 from battlebook.battle.run import Pace, Run, edit_of
 from battlebook.battle.saving import SavedBattle
-from battlebook.battle.timeline import Action, Step, Timeline
+from battlebook.battle.timeline import Action, Step
 from battlebook.engine.edits import Change, Edit, Narrate, Reveal
-from battlebook.engine.errors import BattlebookError, did_you_mean
+from battlebook.engine.errors import BattlebookError, Gone, did_you_mean
 from battlebook.engine.state import Actor
 from battlebook.engine.table import Question
 
@@ -17,23 +19,28 @@ from battlebook.engine.table import Question
 class Battle(SavedBattle):
     """Each call that changes the battle is one action: it is saved whole and undone whole."""
 
+    _grouping = False  # Inside `as_one_action`.
+
     # Playing
 
     def next(self, dice: Faces = (), one_roll: bool = False) -> list[int]:
         """Plays one stage, as the main button does: given dice first, then the kit's. Returns unused dice."""
         with self.lock:
-            pace = Pace(read_faces(dice), choices=bool(self.question and self.question.options))
+            pace = Pace(read_faces(dice), choices=1 if self.question and self.question.options else 0)
             if one_roll:
-                pace.checks = not pace.faces
+                pace.checks = 0 if pace.faces else 1
             with self._acting(self.stage.action) as run:
                 run.finish_stage(pace, self.last_round)
             return list(pace.faces)
 
-    def enter(self, dice: Faces) -> list[int]:
-        """Plays as far as these dice go, and rolls none. Returns any that a choice or the end kept waiting."""
-        pace = Pace(read_faces(dice), checks=0)
-        if pace.faces:
-            with self._acting("Typed dice") as run:
+    def enter(self, dice: Faces, one_stage: bool = False) -> list[int]:
+        """Plays as far as these dice go, and rolls none. Returns any that a choice or the end kept waiting.
+
+        With `one_stage`, as in the dice box, they also wait unless a die is being asked for, and when the stage ends.
+        """
+        pace = Pace(read_faces(dice), checks=0, tape=not one_stage)
+        with self._acting("Typed dice") as run:
+            if pace.faces and (pace.tape or (self.question and self.question.roll)):
                 run.finish_stage(pace, self.last_round)
         return list(pace.faces)
 
@@ -86,13 +93,16 @@ class Battle(SavedBattle):
         with self._acting(edits[0].label) as run:
             for edit in edits:
                 run.edit(edit)
+            run.use_answers()
 
     def edit(self, who: str, /, reason: str = "", **values: bool | int | float | str) -> None:
         """Changes any numbers of anyone: `battle.edit("Archers", count=15, reason="Plague")`."""
         with self.lock:
             key = self.now.find(who, Actor).key
-            if values:
-                self.do(*(Change(who=key, field=name, value=value, reason=reason) for name, value in values.items()))
+            changes = [Change(who=key, field=name, value=value, reason=reason) for name, value in values.items()]
+            if changes:
+                # A result such as a count follows its maximum, so it is set after that.
+                self.do(*sorted(changes, key=lambda change: not change.counts_late(self.now)))
 
     def narrate(self, text: str, secret: bool = False) -> None:
         self.do(Narrate(text=text, secret=secret))
@@ -117,32 +127,43 @@ class Battle(SavedBattle):
             if not self.last_edits:
                 raise BattlebookError("The last action was not an edit.")
             last = self.timeline.last
-            run = self._run_from(last.keep, last.answers, last.drafts)
+            run = self.run_from(last.keep, last.answers, last.drafts)
             for edit in edits:
                 run.edit(edit)
             self.timeline.undo()
-            self._add(last.label, last.keep, run)
+            self._add(last.label, run)
 
     @property
-    def amendable(self) -> int | None:
-        """The step from which `amend` would count the last edits, if it can."""
-        edits, under_way = self.last_edits, {roll.what for line in self.outlook.lines for roll in line.rolls}
-        if not edits or not all(edit.amends for edit in edits) or under_way & set(self.system.amends):
-            return None
-        for at in reversed(range(self.timeline.through(self.round - 2), len(self.steps))):
-            if any(roll.what in self.system.amends for line in self.steps[at].lines for roll in line.rolls):
-                return at if self.steps[at].span == 1 else None
-        return None
+    def cannot_amend(self) -> str:
+        """Why `amend` would be refused, if it would."""
+        try:
+            amending.latest_roll(self)
+        except BattlebookError as why:
+            return str(why)
+        return ""
 
-    def amend(self) -> None:
-        """Counts the last edit, a forgotten modifier, in the roll that missed it. All dice are kept."""
+    def amend(self) -> str:
+        """Counts the changes made since the latest roll in that roll, with the same dice. Returns what it did."""
         with self.lock:
-            if (at := self.amendable) is None:
-                raise BattlebookError("Make the edit first; then it can be counted in the latest roll.")
-            last = self.timeline.last
-            run = self._run_from(at, {}, last.drafts)
-            run.replay([*last.steps, *self.steps[at : last.keep]], last.answers)
-            self._add("Forgotten modifier", at, run)
+            run = amending.amended(self)
+            self._add("Forgotten modifier", run)
+            return run.steps[-1].lines[0].text
+
+    @contextmanager
+    def as_one_action(self) -> Iterator[None]:
+        """The calls inside are saved and undone together. If one fails, none is made."""
+        with self.lock:
+            timeline, grouping = self.timeline, self._grouping
+            scratch = self.timeline = timeline.copy()
+            self._grouping = True
+            try:
+                yield
+            finally:
+                self.timeline, self._grouping = timeline, grouping
+                self._now = self._outlook = None
+            if actions := scratch.actions[timeline.cursor :]:
+                keep, last = min(action.keep for action in actions), actions[-1]
+                self._take(Action(actions[0].label, keep, scratch.steps[keep:], last.answers, last.drafts))
 
     # Going back
 
@@ -172,18 +193,26 @@ class Battle(SavedBattle):
             if steps is not None and not 0 <= steps <= len(self.steps):
                 raise BattlebookError(f"There is no step {steps}; this battle has {len(self.steps)}.")
             other, last = Battle(self.scenario, self.seed), self.timeline.last
-            other.timeline = Timeline(self.timeline.start)
-            if steps is None:
-                other.timeline.add(Action("Branch", 0, self.steps[:], last.answers, last.drafts))
-            else:
+            timeline = other.timeline = self.timeline.copy()
+            if steps is not None:
+                while len(timeline.steps) > steps or timeline.steps != self.steps[: len(timeline.steps)]:
+                    timeline.undo()
+                keep = len(timeline.steps)
                 entered = {key: step.answers[key] for step in self.steps[steps:] for key in step.entered}
-                other.timeline.add(Action("Branch", 0, self.steps[:steps], {}, entered | last.answers))
+                timeline.add(Action("Branch", keep, self.steps[keep:steps], {}, entered | last.answers))
             return other
 
-    def replay(self, steps: list[Step]) -> None:
-        """Goes through another line's steps, with its dice, choices and edits, until the two part ways."""
+    def replay(self, steps: list[Step], last_round: int) -> list[str]:
+        """Plays through that round with another line's dice and choices, and each of its edits in its own stage.
+
+        Returns a sentence for each edit that no longer fits, and so was left out.
+        """
         with self._acting("Replay") as run:
-            run.replay(steps, {})
+            steps = [step for step in steps if step.round >= self.round]
+            run.drafts = answers_of(steps) | run.drafts
+            replay = Replay(run, steps)
+            replay.play_through(last_round)
+        return replay.left_out
 
     @contextmanager
     def _acting(self, label: str) -> Iterator[Run]:
@@ -191,16 +220,22 @@ class Battle(SavedBattle):
             run, last = self._run(), self.timeline.last
             yield run
             if run.steps or run.answers != last.answers or run.drafts != last.drafts:
-                self._add(label, len(self.steps), run)
+                self._add(label, run)
 
-    def _add(self, label: str, keep: int, run: Run) -> None:
-        self.timeline.add(Action(label, keep, run.steps, run.answers, run.drafts))
-        self._changed()
+    def _add(self, label: str, run: Run) -> None:
+        self._take(Action(label, run.keep, run.steps, run.answers, run.drafts))
+
+    def _take(self, action: Action) -> None:
+        self.timeline.add(action)
+        if self._grouping:
+            self._now = self._outlook = None
+        else:
+            self._changed()
 
 
 def _insist(question: Question | None, value: int) -> None:
     if not question:
-        raise BattlebookError("That choice is no longer open.")
+        raise Gone("That choice is no longer open.")
     if not question.allows(value):
         locks = [f"{each.label}: {each.locked}" for each in question.options if each.value == value]
         raise BattlebookError(locks[0] if locks else f"That is not an option for {question.who.name}.")

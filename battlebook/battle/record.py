@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any
 from battlebook.battle.run import Outlook, Run
 from battlebook.battle.timeline import Step, Timeline
 from battlebook.engine.log import Line
-from battlebook.engine.luck import salt, stream
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row, Stage
@@ -84,7 +83,8 @@ class Record:
             return self.stage.hint
         if not question.roll:
             return f"{question.who.name}: {question.label}"
-        return f"{question.who.name}, {question.label}{': ' * bool(need)}{need}"
+        asked = f"{question.who.name}, {question.label}"
+        return f"{asked}: {need}" if need else asked
 
     @property
     def given(self) -> dict[str, int]:
@@ -109,7 +109,7 @@ class Record:
 
     @property
     def lines(self) -> list[Line]:
-        return [line for step in self.steps for line in step.lines] + self.outlook.lines
+        return [line for step in self.steps for line in step.lines]
 
     @property
     def forces(self) -> "pd.DataFrame":
@@ -148,12 +148,12 @@ class Record:
     def summary(self) -> Row:
         return {"round": self.now.rounds_played, "outcome": self.outcome} | self.system.summary(self.now)
 
+    def run_from(self, steps: int, answers: Row, drafts: Row) -> Run:
+        return Run(self.system, self.seed, self.timeline, steps, answers, drafts)
+
     def _run(self) -> Run:
         last = self.timeline.last
-        return self._run_from(len(self.steps), last.answers, last.drafts)
-
-    def _run_from(self, steps: int, answers: Row, drafts: Row) -> Run:
-        return Run(self.system, stream(salt(str(self.seed)), 0), self.timeline.snapshot(steps), answers, drafts)
+        return self.run_from(len(self.steps), last.answers, last.drafts)
 
     def __repr__(self) -> str:
         return f"<{self.scenario.title}: {self.system.round_word} {self.round}, {self.outcome or self.stage.name}>"

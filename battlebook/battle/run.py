@@ -8,13 +8,15 @@ from itertools import islice
 from typing import Any
 
 from battlebook.battle.dice import on_die
-from battlebook.battle.timeline import Step, difference, patched
+from battlebook.battle.slips import without_slips
+from battlebook.battle.timeline import Step, Timeline, difference, patched
 from battlebook.engine.edits import Change, Edit, Narrate, Reveal
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.log import Line
+from battlebook.engine.log import Line, Said
+from battlebook.engine.luck import salt, stream
 from battlebook.engine.state import Actor
 from battlebook.engine.system import Row, System
-from battlebook.engine.table import Question, Table, round_of
+from battlebook.engine.table import Question, Table, round_of, split_key
 
 HUGE = 200  # Troop types, units, characters and the like.
 Answerer = Callable[[Question], int | None]
@@ -27,6 +29,7 @@ class Pace:
     faces: deque[int] = field(default_factory=deque)
     checks: float = math.inf  # How many checks it may roll.
     choices: float = 0  # For how many choices that are not quiet it may take the suggestion.
+    tape: bool = False  # Whether spare faces play on through every later stage.
 
     def __call__(self, question: Question) -> int | None:
         if roll := question.roll:
@@ -34,7 +37,8 @@ class Pace:
                 return on_die(self.faces.popleft(), roll.dice.sides, f"{roll.name}, {question.label}")
             if self.checks < 1:
                 return None
-            self.checks -= len(roll.faces) == roll.dice.number - 1
+            if len(roll.faces) == roll.dice.number - 1:
+                self.checks -= 1
         elif not question.quiet:
             if self.choices < 1:
                 return None
@@ -49,7 +53,8 @@ class Outlook:
     question: Question | None = None  # The next die, or a choice that play stops for.
     need: str = ""
     choices: list[Question] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)  # Of the step that is under way.
+    lines: list[Line] = field(default_factory=list)  # Always empty.
+    so_far: list[int] = field(default_factory=list)  # The faces of a roll that needs more dice.
 
 
 class _Pause(Exception):
@@ -57,11 +62,13 @@ class _Pause(Exception):
 
 
 class Run:
-    """Works on its own copy of the state, so an error on the way leaves the battle as it was."""
+    """Plays on after the first `keep` steps, on its own copy of the state, so an error leaves the battle as it was."""
 
-    def __init__(self, system: System[Any], luck: int, snapshot: Row, answers: Row, drafts: Row) -> None:
-        self.system, self.luck, self.snapshot = system, luck, snapshot
-        self.state = system.restore(snapshot)
+    def __init__(self, system: System[Any], seed: int, timeline: Timeline, keep: int, answers: Row, drafts: Row):
+        self.system, self.timeline, self.keep = system, timeline, keep
+        self.luck = stream(salt(str(seed)), 0)
+        self.snapshot = timeline.snapshot(keep)
+        self.state = system.restore(self.snapshot)
         self.answers: dict[str, int] = dict(answers)
         self.drafts: dict[str, int] = dict(drafts)
         self.steps: list[Step] = []
@@ -70,9 +77,19 @@ class Run:
     def stage(self) -> tuple[int, str]:
         return self.state.round, self.system.stage(self.state).name
 
-    def step(self, answerer: Answerer, span: int = 1) -> bool:
-        """Plays one step, or up to `span` of one round as one. False if it stopped at a question."""
-        stage, entered, committed, played = self.stage, [], dict[str, int](), 0
+    @property
+    def exchange(self) -> tuple[int, str, int]:
+        stage = self.system.stage(self.state)
+        return self.state.round, stage.name, stage.exchange
+
+    def advance(self, answerer: Answerer, most: float = math.inf, mixed: bool = False) -> bool:
+        """Plays up to `most` steps, and stores them as one. False if it stopped at a question.
+
+        It keeps to one exchange or, if `mixed`, to one round.
+        """
+        stage, exchange = self.stage, self.exchange
+        entered: list[str] = []
+        committed: dict[str, int] = {}
 
         def ask(question: Question) -> int:
             own = question.suggestion
@@ -87,17 +104,27 @@ class Run:
             return answer
 
         table = self.state.table = Table(self.system.wording, self.luck, ask)
+        played = 0
         try:
-            while played < span and not self.state.over and self.state.round == stage[0]:
+            while played < most and not self.state.over and self.state.round == stage[0]:
                 self.system.step(self.state)
-                table.lines, table.rolls, played = table.log(stage[0]), [], played + 1
+                table.log_rolls(stage[0])
+                played += 1
+                if not mixed and self.exchange != exchange:
+                    break
         except _Pause:
-            self.state, self.answers = self.system.restore(self.snapshot), committed
+            self.state = self.system.restore(self.snapshot)
+            self._set_aside(committed)
+            # The step that stopped has left its marks on the state, so those before it are played again.
+            if played:
+                self.advance(Pace(checks=0), played, mixed)
             return False
-        self.answers = {}
         for key in table.answers:
+            self.answers.pop(key, None)
             self.drafts.pop(key, None)
-        self._record(Step(*stage, table.lines, {}, table.answers, entered, span=played))
+        self._record(Step(*stage, table.lines, {}, table.answers, entered, span=played, mixed=mixed))
+        if self.stage != stage:
+            self._set_aside({})
         if self.state.round != stage[0]:
             self.drafts = {key: value for key, value in self.drafts.items() if round_of(key) > stage[0]}
         return True
@@ -105,47 +132,46 @@ class Run:
     def finish_round(self, pace: Pace, last_round: int) -> None:
         """Plays to the end of that round, at a pace that never stops."""
         # Storing a state takes time in proportion to its size, so a huge battle is stored less often.
-        actors = len(self.state.every(Actor))
+        huge = len(self.state.every(Actor)) > HUGE
         while not self.state.over and self.state.round <= last_round:
-            self.step(pace, actors // 10 if actors > HUGE else 1)
+            self.advance(pace, mixed=huge)
 
     def finish_stage(self, pace: Pace, last_round: int) -> None:
-        """Plays to the end of the stage, and on through later ones while typed dice remain."""
+        """Plays to the end of the stage, and on into a later one that spare dice may enter."""
         stage = self.stage
-        while not self.state.over and self.state.round <= last_round and (pace.faces or self.stage == stage):
-            stage = self.stage
-            if not self.step(pace):
+        while not self.state.over and self.state.round <= last_round:
+            if self.stage != stage:
+                if not pace.faces or not (pace.tape or self.system.stage(self.state).takes_spare_dice):
+                    return
+                stage = self.stage
+                pace.checks = 0
+            if not self.advance(pace):
                 return
+
+    def use_answers(self) -> None:
+        """Plays whatever the dice given so far are enough for, as when an edit leaves a roll needing fewer."""
+        while self.answers and not self.state.over and self.advance(Pace(checks=0), 1):
+            pass
 
     def edit(self, edit: Edit) -> None:
         if type(edit) not in edit_kinds(self.system).values():
             raise BattlebookError(f"'{edit.label}' is not part of {self.system.rulebook.title}.")
         stage = self.stage
-        text, public = edit.apply(self.state)
-        self.system.settle(self.state, self.system.restore(self.snapshot))
-        text += f" ({edit.reason})" if edit.reason else ""
+        edit = edit.exact(self.state)
+        said = self._apply(edit)
+        text = f"{said.text} ({edit.reason})" if edit.reason else said.text
         what = "narration" if isinstance(edit, Narrate) else "edit"
-        line = Line(stage[0], what, edit.rule, "", None, text, public)
+        line = Line(stage[0], what, edit.rule, "", None, text, said.public, tells=said.tells)
         self._record(Step(*stage, [line], {}, edit=(type(edit).__name__, edit.model_dump(mode="json"))))
         if self.stage != stage:
-            self.drafts, self.answers = self.drafts | self.answers, {}
+            self._set_aside({})
+        if overruled := edit.overrules(self.state):
+            for key in [key for key in self.drafts if split_key(key)[:2] == overruled and round_of(key) <= stage[0]]:
+                del self.drafts[key]
 
-    def replay(self, steps: list[Step], answers: dict[str, int]) -> None:
-        """Goes through old steps again with their dice and edits, as far as the same questions come up."""
-        known = {key: value for step in steps for key, value in step.answers.items()} | answers
-        self.drafts = known | self.drafts
-
-        def as_before(question: Question) -> int | None:
-            return question.suggestion if question.quiet or question.key in known else None
-
-        going = True
-        for step in steps:
-            if step.edit:
-                self.edit(edit_of(self.system, step))
-            elif going and not self.state.over:
-                going = self.step(as_before, step.span)
-        if going and answers and not self.state.over:
-            self.step(as_before)
+    def remark(self, text: str) -> None:
+        """A line for the GM that is neither a rule's nor an edit's."""
+        self._record(Step(*self.stage, [Line(self.state.round, "remark", "", "", None, text)], {}, span=0))
 
     def outlook(self) -> Outlook:
         """Plays the stage in thought, to see what it will ask. The run is spent afterwards."""
@@ -154,9 +180,9 @@ class Run:
         def look(question: Question) -> int | None:
             if not question.quiet and not seen.question:
                 seen.question = question
-                seen.lines = table.log(stage[0]) if self.answers and table is first else []
                 if roll := question.roll:
                     seen.need = self.system.wording.rolls[roll.what].need(self.state, question.who, roll)
+                    seen.so_far = [face for part in [*table.rolls, roll] for face in part.faces]
                     question.roll = replace(roll, faces=list(roll.faces))
             if question.quiet or (question.options and question is seen.question):
                 seen.choices.append(question)
@@ -167,22 +193,38 @@ class Run:
                 raise _Pause
             return answer
 
-        table = first = Table(self.system.wording, self.luck, ask)
         try:
             while not self.state.over and self.stage == stage:
-                self.state.table = table
+                table = self.state.table = Table(self.system.wording, self.luck, ask)
                 self.system.step(self.state)
-                table = Table(self.system.wording, self.luck, ask)
         except _Pause:
             pass
         return seen
+
+    def _apply(self, edit: Edit) -> Said:
+        start = self.snapshot
+        if isinstance(edit, Change):
+            steps = [*self.timeline.steps[: self.keep], *self.steps]
+            start = without_slips(edit, self.state, self.timeline.start, steps)
+        state, was = self.system.restore(start), self.system.restore(start)
+        said = edit.apply(state)
+        self.system.settle(state, was)
+        said = edit.settled(said, self.state, state)
+        self.state = state
+        return said
 
     def _answer(self, question: Question, answerer: Answerer) -> int | None:
         if question.key in self.answers and question.allows(self.answers[question.key]):
             return self.answers[question.key]
         if question.key in self.drafts and question.allows(self.drafts[question.key]):
             question.suggestion = self.drafts[question.key]
+            question.drafted = True
         return answerer(question)
+
+    def _set_aside(self, standing: dict[str, int]) -> None:
+        """Any other answer is kept as a draft, in case its question comes up after all."""
+        self.drafts |= {key: value for key, value in self.answers.items() if key not in standing}
+        self.answers = standing
 
     def _record(self, step: Step) -> None:
         step.changes = difference(self.snapshot, self.system.snapshot(self.state))

@@ -12,7 +12,7 @@ from battlebook.engine.system import Row
 
 @dataclass(eq=False)
 class Step:
-    """One step of the rules, or one edit by the GM."""
+    """The steps of the rules that one action played in one exchange, or one edit by the GM."""
 
     round: int
     stage: str
@@ -22,8 +22,14 @@ class Step:
     entered: list[str] = field(default_factory=list)  # The answers that were not the kit's own.
     edit: tuple[str, Row] | None = None
     span: int = 1  # How many steps of the rules it stands for.
+    mixed: bool = False  # They may be of several stages.
     # The state afterwards. It shares whatever did not change with the step before, so never alter it.
     snapshot: Annotated[Row, Field(exclude=True)] = field(default_factory=dict, repr=False)
+
+    @property
+    def played(self) -> bool:
+        """Whether the rules made it."""
+        return not self.edit and self.span > 0
 
 
 @dataclass(eq=False)
@@ -62,6 +68,18 @@ class Timeline:
     def through(self, round_: int) -> int:
         """How many steps there are up to the end of that round."""
         return bisect_right(self.steps, round_, key=lambda step: step.round)
+
+    def copy(self) -> "Timeline":
+        """One that shares the actions that stand, with nothing to redo."""
+        other = Timeline(self.start)
+        other.steps = self.steps[:]
+        other.actions = self.actions[: self.cursor]
+        other._replaced = self._replaced[:]
+        return other
+
+    def go_to(self, cursor: int) -> None:
+        while self.cursor != cursor:
+            (self.undo if self.cursor > cursor else self.redo)()
 
     def add(self, action: Action) -> None:
         self.saved = min(self.saved, self.cursor)

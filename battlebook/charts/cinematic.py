@@ -1,7 +1,7 @@
 """Casualties and Battle Test totals, round by round."""
 
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import altair as alt
 
@@ -11,7 +11,7 @@ from battlebook.charts.chances import ROUNDS
 from battlebook.charts.style import ROWS, SHADES, Plot, by_side
 from battlebook.engine.system import Row, System
 from battlebook.systems.cinematic.rules import headcount
-from battlebook.systems.cinematic.state import Cinematic, Phase
+from battlebook.systems.cinematic.state import Cinematic, Phase, Side
 
 ROUND = alt.X("round:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=4))
 
@@ -43,8 +43,14 @@ def draw_casualties(battle: Record) -> Any:
 
 
 def casualty_rows(battle: Record) -> list[Row]:
-    return [row for step in _round_ends(battle) for row in _casualties(battle.system, step)] or [
-        row | {"round": 1} for row in _troop_rows(battle.now)
+    counts = {step.round: _counts(battle.system, step) for step in _round_ends(battle)} or {1: _counted(battle.now)}
+    # Names and colours are today's in every round. Vega pairs them off by position, so each name must keep one colour.
+    return [
+        row
+        for side in battle.now.sides
+        for place, (name, keys) in enumerate(_groups(battle.now, side))
+        for round_, counted in counts.items()
+        if (row := _casualty_row(side, place, name, [counted[key] for key in keys if key in counted], round_))
     ]
 
 
@@ -73,34 +79,52 @@ def _round_ends(battle: Record) -> list[Step]:
     return [battle.steps[steps - 1] for steps in battle.rounds(ROUNDS).values() if steps]
 
 
+class Count(NamedTuple):
+    casualties: int
+    starting: int
+    side_starting: int
+
+
 @lru_cache(maxsize=4 * ROUNDS)
-def _casualties(system: System[Cinematic], step: Step) -> list[Row]:
-    return [row | {"round": step.round} for row in _troop_rows(system.restore(step.snapshot))]
+def _counts(system: System[Cinematic], step: Step) -> dict[str, Count]:
+    return _counted(system.restore(step.snapshot))
 
 
-def _troop_rows(state: Cinematic) -> list[Row]:
-    """Shares of each side's own force, so that 450 orcs do not flatten 10 knights. Late types are pooled."""
-    rows = []
-    for side in state.sides:
-        troops, shades = [troop for troop in side.troops if not troop.withdrawn], SHADES[side.side]
-        namesakes = {troop.name for troop in state.sides[1 - side.side].troops}
-        groups = [[troop] for troop in troops[: len(shades) - 1]] + [troops[len(shades) - 1 :]]
-        for at, group in enumerate(filter(None, groups)):
-            name = group[0].name if len(group) == 1 else "Others"
-            name = f"{name} ({side.name})" if name in namesakes or len(group) > 1 else name
-            lost, starting = sum(each.casualties for each in group), sum(each.starting for each in group)
-            rows.append(
-                {
-                    "side": side.name,
-                    "place": side.side,
-                    "key": f"{side.side}{at}{name}",  # Sorts the legend, which shows it from the name on.
-                    "troops": name,
-                    "colour": shades[at],
-                    "casualties": f"{lost:,} of {starting:,} ({lost / starting:.0%})",
-                    "share": round(lost / headcount(side)[1], 4),
-                }
-            )
-    return rows
+def _counted(state: Cinematic) -> dict[str, Count]:
+    whole = [headcount(side)[1] for side in state.sides]
+    troops = [troop for side in state.sides for troop in side.troops if not troop.withdrawn]
+    return {troop.key: Count(troop.casualties, troop.starting, whole[troop.side]) for troop in troops}
+
+
+def _groups(state: Cinematic, side: Side) -> list[tuple[str, list[str]]]:
+    """A name and the troop types' keys for each of the side's shades. Late types are pooled."""
+    namesakes = {troop.name for troop in state.sides[1 - side.side].troops}
+    alone = len(SHADES[side.side]) - 1
+    groups = []
+    for troops in filter(None, [*([troop] for troop in side.troops[:alone]), side.troops[alone:]]):
+        name = troops[0].name if len(troops) == 1 else "Others"
+        if name in namesakes or len(troops) > 1:
+            name = f"{name} ({side.name})"
+        groups.append((name, [troop.key for troop in troops]))
+    return groups
+
+
+def _casualty_row(side: Side, place: int, name: str, counts: list[Count], round_: int) -> Row | None:
+    """A share of the side's own force, so that 450 orcs do not flatten 10 knights."""
+    if not counts:
+        return None
+    lost = sum(count.casualties for count in counts)
+    starting = sum(count.starting for count in counts)
+    return {
+        "round": round_,
+        "side": side.name,
+        "place": side.side,
+        "key": f"{side.side}{place}{name}",  # Sorts the legend, which shows it from the name on.
+        "troops": name,
+        "colour": SHADES[side.side][place],
+        "casualties": f"{lost:,} of {starting:,} ({lost / starting:.0%})",
+        "share": round(lost / counts[0].side_starting, 4),
+    }
 
 
 CASUALTIES = Plot(draw_casualties, casualty_rows)

@@ -12,6 +12,10 @@ class BattlebookError(ValueError):
         return [str(self)]
 
 
+class Gone(BattlebookError):
+    """What was asked for is no longer there. After a click, that needs no message."""
+
+
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """The nearest known word, or failing that a few to choose from."""
     words = {word.casefold(): word for word in known}

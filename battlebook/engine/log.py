@@ -13,6 +13,7 @@ class Said(NamedTuple):
 
     text: str
     public: str = ""
+    tells: str = ""  # The secret that it tells or hides, as `keeper's key|name`.
 
 
 def openly(text: str) -> Said:
@@ -71,6 +72,7 @@ class Line:
     text: str
     public: str = ""
     rolls: list[Roll] = field(default_factory=list)
+    tells: str = ""
 
     @property
     def secret(self) -> bool:

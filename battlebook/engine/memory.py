@@ -52,14 +52,14 @@ class Memory:
         for key, value in given.items():
             who, what, number = split_key(key)
             self._given[who] += [ticket(salt(who), salt(what), number), value]
-        self._actors: dict[str, int] = {}
+        self._actors: dict[Actor, int] = {}
         kind: type = type(state)
         self.words = [0] * size(kind)
         self._put(0, kind, state)
 
     def place(self, actor: Actor, name: str) -> int:
         kind: type = type(actor)
-        return self._actors[actor.key] + layout(kind)[name][0]
+        return self._actors[actor] + layout(kind)[name][0]
 
     def _put(self, at: int, hint: Any, value: Any) -> None:
         if hint is float:
@@ -75,7 +75,7 @@ class Memory:
         else:
             values = vars(value)
             if isinstance(value, Actor):
-                self._actors[value.key] = at
+                self._actors[value] = at
                 tally = [value.tally.get(what, 0) for what in self._asks]
                 values = values | {"_salt": salt(value.key), "_tally": tally, "_given": self._given[value.key]}
             for name, (offset, inner) in layout(hint).items():

@@ -9,6 +9,7 @@ from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from enum import IntEnum
 from functools import cache
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
+from urllib.parse import unquote
 
 from battlebook.engine.errors import BattlebookError, did_you_mean
 
@@ -54,7 +55,9 @@ def field_types(kind: type) -> dict[str, Any]:
 
 def key_of(*names: str) -> str:
     """An actor's key, such as `Castle/troops/Archers`."""
-    return "/".join(name.replace("%", "%25").replace("/", "%2F") for name in names)
+    key = "/".join(name.replace("%", "%25").replace("/", "%2F") for name in names)
+    # A side may be called anything, even what the battle as a whole is.
+    return "%62attle" if key == State.key else key
 
 
 def words(member: IntEnum) -> str:
@@ -107,7 +110,7 @@ class State(Actor, Seated):
         found = [actor for actor in actors if actor.key == name] or [
             actor
             for actor in actors
-            if name.casefold() in (actor.name.casefold(), f"{actor.key.split('/')[0]}/{actor.name}".casefold())
+            if name.casefold() in (actor.name.casefold(), f"{unquote(actor.key.split('/')[0])}/{actor.name}".casefold())
         ]
         if len(found) > 1:
             raise BattlebookError(f"'{name}' could be {' or '.join(actor.key for actor in found)}. Say which.")

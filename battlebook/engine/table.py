@@ -24,6 +24,7 @@ class Question:
     roll: Roll | None = None
     options: list[Option] = field(default_factory=list)
     quiet: bool = False
+    drafted: bool = False  # The suggestion is the GM's pick, or a die that was set aside.
 
     def allows(self, value: int) -> bool:
         if self.roll:
@@ -71,18 +72,17 @@ class Table:
     def note(self, state: State, what: str, who: Actor, details: tuple[Any, ...]) -> None:
         rule, say = self.wording.notes[what]
         side = None if who is state else who.side
-        text, public = say(state, who, *details)
-        self.lines.append(Line(state.round, what, rule, who.key, side, text, public, self.rolls))
+        said = say(state, who, *details)
+        self.lines.append(Line(state.round, what, rule, who.key, side, said.text, said.public, self.rolls))
         self.rolls = []
 
-    def log(self, round_: int) -> list[Line]:
-        """The lines so far, with one for each roll that no note has explained yet."""
-        lines = list(self.lines)
+    def log_rolls(self, round_: int) -> None:
+        """Ends a step with a line for each roll that no note has explained."""
         for roll in self.rolls:
             label, rule, _ = self.wording.rolls[roll.what]
             text = f"{roll.name}, {label}: {roll.total}"
-            lines.append(Line(round_, roll.what, rule, roll.who, roll.side, text, "", [roll]))
-        return lines
+            self.lines.append(Line(round_, roll.what, rule, roll.who, roll.side, text, "", [roll]))
+        self.rolls = []
 
     def _answer(self, question: Question) -> int:
         self.answers[question.key] = self.ask(question)

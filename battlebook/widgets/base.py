@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -13,7 +14,7 @@ import ipywidgets
 import traitlets
 from IPython.core.getipython import get_ipython
 
-from battlebook.engine.errors import BattlebookError
+from battlebook.engine.errors import BattlebookError, Gone
 from battlebook.engine.markup import render
 
 STATIC = Path(__file__).parent / "static"
@@ -60,12 +61,14 @@ class Panel(anywidget.AnyWidget):
 
     Using an element with `data-do="name"` calls `do_name`, with its other `data-` attributes as text arguments.
     A control adds `value` (and a slider in motion `moving=True`); a form adds `values`.
+    `data-rolls` adds `dice`, the text of the dice box, and the faces that the method returns go back into the box.
     """
 
     _esm = static("panel.js")
     _css = static(*(f"{name}.css" for name in STYLES))
     template: ClassVar[str]
     classes: ClassVar[str] = ""
+    reply: Any = None  # What the last `do_` method returned.
 
     html = traitlets.Unicode().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
@@ -73,6 +76,7 @@ class Panel(anywidget.AnyWidget):
     def __init__(self) -> None:
         # anywidget keeps one copy of the styles for each id, and each copy slows every repaint.
         super().__init__(_dom_classes=self.classes.split(), _anywidget_id="battlebook")
+        self._answering = threading.Lock()
         self.on_msg(self._received)
         tie_to_cell(self)
         self.redraw()
@@ -86,7 +90,7 @@ class Panel(anywidget.AnyWidget):
     def act(self, name: str, /, **data: Any) -> bool:
         """Does what the browser asked. False if it was refused; `error` then says why."""
         with self.guard():
-            getattr(self, f"do_{name}")(**data)
+            self.reply = getattr(self, f"do_{name}")(**data)
             self.redraw()
         return not self.error
 
@@ -96,6 +100,8 @@ class Panel(anywidget.AnyWidget):
         self.error = ""
         try:
             yield
+        except Gone:
+            pass
         except BattlebookError as error:
             self.error = str(error)
         except Exception as error:
@@ -105,11 +111,16 @@ class Panel(anywidget.AnyWidget):
             logging.getLogger("battlebook").debug("A callback failed", exc_info=True)
 
     def _received(self, _: object, message: dict[str, Any], __: object) -> None:
-        ok = False
-        try:
-            ok = self.act(message["do"], **message["data"])
-        finally:
-            self.send({"id": message["id"], "ok": ok})
+        if "do" not in message:
+            # The page is checking that the kernel is there.
+            self.send({"id": message["id"]})
+            return
+        with self._answering:
+            ok, self.reply = False, None
+            try:
+                ok = self.act(message["do"], **message["data"])
+            finally:
+                self.send({"id": message["id"], "ok": ok, "spare": self.reply if "dice" in message["data"] else None})
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"

@@ -45,13 +45,10 @@ class Log(BattlePanel):
     def view(self) -> dict[str, Any]:
         battle, entries = self.battle, list[Entry]()
         at, newest = len(battle.steps), battle.timeline.last.keep
-        lines = battle.outlook.lines
-        while True:
-            entries[:0] = [Entry(f"{at}.{index}", line, at >= newest) for index, line in enumerate(lines)]
-            if at == 0 or len(entries) > self.shown:
-                break
+        while at > 0 and len(entries) <= self.shown:
             at -= 1
             lines = battle.steps[at].lines
+            entries[:0] = [Entry(f"{at}.{index}", line, at >= newest) for index, line in enumerate(lines)]
         edits = [edit for edit in battle.last_edits if edit.label != "Narrate"]
         return super().view() | {"entries": entries[-self.shown :], "more": len(entries) > self.shown, "edits": edits}
 

@@ -2,7 +2,7 @@
 
 from battlebook.engine.scenario import winners
 from battlebook.engine.system import System
-from battlebook.systems.cinematic import doctrine, edits, rules, scenario, state, tables, wording
+from battlebook.systems.cinematic import doctrine, edits, rules, scenario, settling, state, tables, wording
 
 SYSTEM = System(
     name="cinematic",
@@ -12,9 +12,9 @@ SYSTEM = System(
     step=rules.step,
     stage=wording.stage,
     wording=wording.wording,
-    edits=(edits.AddModifier, edits.Reinforce, edits.AddHero, edits.Heal, edits.Duel, edits.Call),
-    settle=edits.settle,
-    amends=("battle_test",),
+    edits=(edits.AddModifier, edits.UseModifier, edits.Reinforce, edits.AddHero, edits.Heal, edits.Duel, edits.Call),
+    settle=settling.settle,
+    amends=("hero", "battle_test"),
     outcomes=lambda battle: winners(battle.sides),
     measures=tables.measures,
     tactics=doctrine.tactics,

@@ -5,10 +5,21 @@ from typing import Annotated
 from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Said, openly, signed
-from battlebook.engine.model import Amount, Name, Stat
+from battlebook.engine.model import Amount, Count, Name, Stat
 from battlebook.engine.scenario import DRAW
 from battlebook.systems.cinematic import scenario as spec
-from battlebook.systems.cinematic.state import Cinematic, Hero, Phase, Side, new_hero, new_modifier, new_troop
+from battlebook.systems.cinematic.rules import round_losses
+from battlebook.systems.cinematic.state import (
+    Cinematic,
+    Hero,
+    Modifier,
+    Phase,
+    Side,
+    Troop,
+    new_hero,
+    new_modifier,
+    new_troop,
+)
 from battlebook.systems.cinematic.wording import told, verdict
 
 # The modifiers that the published example shows: name, value, and whether it is for one use.
@@ -39,19 +50,63 @@ class AddModifier(Edit):
         return told(side.side, f"{side.name}: {self.name} {signed(self.value)}{', for one use' * self.once}.")
 
 
-class Reinforce(Edit, spec.Troop):
-    """A new troop type arrives, with a starting number of its own."""
+class UseModifier(Edit):
+    """Spend a one-use modifier on the next Battle Test. “Forgot it?” then counts it in the last one instead."""
+
+    label = "Use a one-use modifier"
+    rule = "modifiers"
+    amends = True
+
+    modifier: Annotated[str, Pick(Modifier)]
+
+    def apply(self, battle: Cinematic) -> Said:
+        modifier = battle.find(self.modifier, Modifier)
+        if not modifier.once or modifier.retired:
+            raise BattlebookError(f"{modifier.name} is not a one-use modifier that is still to be spent.")
+        modifier.round = _next_test(battle, battle.sides[modifier.side])
+        return told(modifier.side, f"{modifier.name} is to be used in round {modifier.round}.")
+
+    def overrules(self, battle: Cinematic) -> tuple[str, str]:
+        return battle.find(self.modifier, Modifier).key, "one_use"
+
+
+class Reinforce(Edit):
+    """Fresh troops arrive. Under a troop type's name they join it; a new type needs a Constitution."""
 
     label = "Reinforcements"
     rule = "reinforcements"
 
     side: Annotated[str, Pick(Side)]
+    name: Name
+    count: Count
+    constitution: Stat | None = None
+    reported: Name | None = None
 
     def apply(self, battle: Cinematic) -> Said:
-        side = battle.find(self.side, Side)
-        joining(new_troop(side, self), side.troops)
-        text = f"{side.name}: {self.count:,} {self.name} join the battle."
-        return told(side.side, text, f"{side.name}: {self.name} join the battle.")
+        side = _unfinished(battle).find(self.side, Side)
+        troop = next((troop for troop in side.troops if troop.name.casefold() == self.name.casefold()), None)
+        if troop:
+            self._join(troop)
+        elif self.constitution is None:
+            raise BattlebookError(f"{side.name} has no {self.name} yet, so give their Constitution.")
+        else:
+            troop = new_troop(side, spec.Troop(**self.model_dump(include=set(spec.Troop.model_fields))))
+            joining(troop, side.troops)
+        text = f"{side.name}: {self.count:,} {troop.name} join the battle"
+        in_all = f", making {troop.count:,} of {troop.starting:,}" if troop.starting > self.count else ""
+        return told(side.side, f"{text}{in_all}.", f"{side.name}: {troop.name} join the battle.")
+
+    def _join(self, troop: Troop) -> None:
+        if troop.withdrawn:
+            raise BattlebookError(f"{troop.name} have withdrawn. Bring them back first, or choose another name.")
+        if self.constitution not in (None, troop.constitution):
+            raise BattlebookError(
+                f"{troop.name} have Constitution {troop.constitution}. Leave it empty, or choose another name."
+            )
+        troop.count += self.count
+        troop.starting += self.count
+        if self.reported:
+            troop.told["Number"] = self.reported
 
 
 class AddHero(Edit, spec.Hero):
@@ -63,7 +118,7 @@ class AddHero(Edit, spec.Hero):
     side: Annotated[str, Pick(Side)]
 
     def apply(self, battle: Cinematic) -> Said:
-        side = battle.find(self.side, Side)
+        side = _unfinished(battle).find(self.side, Side)
         joining(new_hero(side, self), side.heroes)
         return openly(f"{side.name}: {self.name} joins the battle.")
 
@@ -98,7 +153,7 @@ class Duel(Edit):
     lasting: bool = False
 
     def apply(self, battle: Cinematic) -> Said:
-        hero = battle.find(self.hero, Hero)
+        hero = _unfinished(battle).find(self.hero, Hero)
         if hero.down:
             raise BattlebookError(f"{hero.name} is down.")
         _spend_drama_point(hero)
@@ -122,27 +177,35 @@ class Call(Edit):
 
     def apply(self, battle: Cinematic) -> Said:
         battle.outcome = battle.find(self.winner, Side).side if self.winner else DRAW
-        return openly(f"The GM calls the battle. {verdict(battle)}")
+        rolled = any(round_losses(side) for side in battle.sides)
+        taken = " The losses that were rolled are taken." if rolled else ""
+        return openly(f"The GM calls the battle.{taken} {verdict(battle)}")
+
+
+def _unfinished(battle: Cinematic) -> Cinematic:
+    if battle.over:
+        raise BattlebookError("The battle is over. Undo to go back to it.")
+    return battle
+
+
+def _next_test(battle: Cinematic, side: Side) -> int:
+    rolled = battle.phase > Phase.BATTLE_TEST or (battle.phase == Phase.BATTLE_TEST and side.side < battle.turn)
+    return battle.round + 1 if rolled else battle.round
 
 
 def _add_modifier(battle: Cinematic, side: Side, name: str, value: int, once: bool) -> None:
-    next_test = battle.round + (battle.phase > Phase.BATTLE_TEST)
-    modifier = spec.Modifier(name=name, value=value, once=once, round=next_test if once else None)
-    joining(new_modifier(side, modifier), side.modifiers)
+    given = spec.Modifier(name=name, value=value, once=once, round=_next_test(battle, side) if once else None)
+    modifier = new_modifier(side, given)
+    # One that is spent or retired gives up its name, but stays for the report.
+    for place, old in enumerate(side.modifiers, 1):
+        if old.retired and old.name.casefold() == name.casefold():
+            old.name = f"{old.name} (earlier, {place})"
+        if old.key == modifier.key:
+            modifier.key += f"#{len(side.modifiers)}"
+    joining(modifier, side.modifiers)
 
 
 def _spend_drama_point(hero: Hero) -> None:
     if not hero.drama_points:
         raise BattlebookError(f"{hero.name} has no Drama Points left.")
     hero.drama_points -= 1
-
-
-def settle(battle: Cinematic, was: Cinematic) -> None:
-    for side in battle.sides:
-        for troop in side.troops:
-            troop.starting = max(troop.starting, troop.count)
-            troop.casualties = troop.starting - troop.count
-            troop.losses = 0 if troop.withdrawn else min(troop.losses, troop.count)
-        for hero in side.heroes:
-            hero.full_life = max(hero.full_life, hero.life_points)
-            hero.down = hero.life_points <= 0

@@ -25,7 +25,9 @@ def _troop(troop: Troop) -> Entry:
         figure(troop, "Constitution", troop.constitution),
     ]
     gone = troop.withdrawn or not (troop.side or troop.count)
-    return Entry(troop.name, figures, "withdrawn" * troop.withdrawn, gone, unseen=troop.withdrawn)
+    # Losses that the log has told, but that a Drama Point may yet cancel.
+    note = f"losing {troop.losses:,}" if troop.losses and not troop.side else ""
+    return Entry(troop.name, figures, "withdrawn" if troop.withdrawn else note, gone, unseen=troop.withdrawn)
 
 
 def _leader(side: Side) -> Entry:

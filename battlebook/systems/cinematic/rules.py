@@ -39,11 +39,13 @@ def step(battle: Cinematic) -> None:
         case Phase.BATTLE_TEST:
             battle_test(battle)
         case Phase.CONSTITUTION:
-            constitution_rolls(battle)
+            next_troop(battle)
         case Phase.LOSSES:
             take_losses(battle)
         case Phase.MORALE:
             end_round(battle)
+        case Phase.BROKEN:
+            retreat_or_fight_on(battle, battle.sides[battle.loser])
 
 
 # Heroes
@@ -104,20 +106,24 @@ def counterattack(weapon: Weapon, armor: int) -> int:
 
 @rule
 def battle_test(battle: Cinematic) -> None:
-    for side in battle.sides:
-        declare(battle, side)
-    for side in battle.sides:
-        side.total = command(battle, side)
-        note(battle, "commanded", side)
-    lead = battle.sides[0].total - battle.sides[1].total
-    battle.loser = NOBODY if lead == 0 else int(lead > 0)
-    note(battle, "round_decided", battle)
-    battle.phase = Phase.CONSTITUTION
+    """One leader's roll. Both declare before the first."""
+    if battle.turn == 0:
+        for side in battle.sides:
+            declare(battle, side)
+    side = battle.sides[battle.turn]
+    side.total = command(battle, side)
+    note(battle, "commanded", side)
+    battle.turn = 1 - battle.turn
+    if battle.turn == 0:
+        lead = battle.sides[0].total - battle.sides[1].total
+        battle.loser = NOBODY if lead == 0 else int(lead > 0)
+        note(battle, "round_decided", battle)
+        battle.phase = Phase.CONSTITUTION
 
 
 @rule
 def declare(battle: Cinematic, side: Side) -> None:
-    """Settles what counts this round, before either leader rolls."""
+    """Settles what is spent this round."""
     first_unplanned = True
     for modifier in side.modifiers:
         modifier.bonus = 0
@@ -126,12 +132,21 @@ def declare(battle: Cinematic, side: Side) -> None:
             # Putting one off must not spend the next in its place.
             first_unplanned = first_unplanned and modifier.round != ANY_ROUND
             spend(battle, modifier, planned)
-        elif not modifier.retired and modifier.round <= battle.round:
-            modifier.bonus = modifier.value
     side.spent_drama = side.drama_points > 0 and choose(battle, "heroic_feat", side, side.drama == Drama.HEROIC_FEAT)
     if side.spent_drama:
         side.drama_points -= 1
         note(battle, "feat_declared", side)
+
+
+@rule
+def count_modifiers(battle: Cinematic, side: Side) -> None:
+    """As they stand when the leader rolls, since the GM may have changed them after the other leader's roll."""
+    for modifier in side.modifiers:
+        if not modifier.once:
+            modifier.bonus = modifier.value if not modifier.retired and modifier.round <= battle.round else 0
+        elif not modifier.retired and ANY_ROUND < modifier.round <= battle.round:
+            modifier.bonus = modifier.value
+            modifier.retired = True
     if battle.best_hero_only:
         keep_best_hero(side)
 
@@ -160,6 +175,7 @@ def keep_best_hero(side: Side) -> None:
 
 @rule
 def command(battle: Cinematic, side: Side) -> int:
+    count_modifiers(battle, side)
     by_brains = side.has_brains
     return check(
         battle,
@@ -180,16 +196,27 @@ def command(battle: Cinematic, side: Side) -> int:
 
 
 @rule
-def constitution_rolls(battle: Cinematic) -> None:
-    for side in battle.sides:
-        penalty = LOSERS_PENALTY if side.side == battle.loser else 0
-        for troop in side.troops:
-            if troop.count > 0 and not troop.withdrawn:
-                own = ("Constitution", troop.constitution)
-                failed = check(battle, "constitution", troop, D10, own, ("for losing the round", penalty)) < TARGET
-                troop.losses = failed * min(troop.count, loss(troop, side.fighting_on, battle.minimum_loss))
-                note(battle, "endured", troop, failed)
-    battle.phase = Phase.LOSSES
+def next_troop(battle: Cinematic) -> None:
+    while battle.turn < 2:
+        side = battle.sides[battle.turn]
+        if battle.troop == len(side.troops):
+            battle.turn, battle.troop = battle.turn + 1, 0
+            continue
+        troop = side.troops[battle.troop]
+        battle.troop += 1
+        if troop.count > 0 and not troop.withdrawn:
+            endure(battle, side, troop)
+            return
+    battle.turn, battle.phase = 0, Phase.LOSSES
+
+
+@rule
+def endure(battle: Cinematic, side: Side, troop: Troop) -> None:
+    own = ("Constitution", troop.constitution)
+    penalty = ("for losing the round", LOSERS_PENALTY if side.side == battle.loser else 0)
+    failed = check(battle, "constitution", troop, D10, own, penalty) < TARGET
+    troop.losses = min(troop.count, loss(troop, side.fighting_on, battle.minimum_loss)) if failed else 0
+    note(battle, "endured", troop, failed)
 
 
 @rule
@@ -206,10 +233,15 @@ def take_losses(battle: Cinematic) -> None:
             recover(battle, side)
         note(battle, "losses_taken", side)
         for troop in side.troops:
-            troop.count -= troop.losses
-            troop.casualties += troop.losses
-            troop.losses = 0
+            lose(troop)
     battle.phase = Phase.MORALE
+
+
+@rule
+def lose(troop: Troop) -> None:
+    troop.count -= troop.losses
+    troop.casualties += troop.losses
+    troop.losses = 0
 
 
 @rule
@@ -220,16 +252,19 @@ def may_recover(side: Side) -> bool:
 @rule
 def recover(battle: Cinematic, side: Side) -> None:
     """The leader's I Think I'm Okay."""
-    before = round_losses(side)
-    use = choose(battle, "recovery", side, doctrine.recovery(side, before))
-    if use == NO_RECOVERY:
-        return
-    side.drama_points -= 1
+    use = choose(battle, "recovery", side, doctrine.recovery(side, round_losses(side)))
+    if use != NO_RECOVERY:
+        side.drama_points -= 1
+        note(battle, "recovered", side, use)
+        save(side, use)
+
+
+@rule
+def save(side: Side, use: int) -> None:
     if use == HALF_THE_LOSSES:
-        negate_half(side, before)
+        negate_half(side, round_losses(side))
     else:
         side.troops[use].losses = 0
-    note(battle, "recovered", side, use, before - round_losses(side))
 
 
 @rule
@@ -280,14 +315,20 @@ def end_round(battle: Cinematic) -> None:
     if not (first_stands and second_stands):
         battle.outcome = 0 if first_stands else 1 if second_stands else DRAW
         note(battle, "wiped_out", battle)
-    elif battle.loser != NOBODY and retreats(battle, battle.sides[battle.loser]):
-        battle.outcome = 1 - battle.loser
+    elif battle.loser != NOBODY and breaks(battle, battle.sides[battle.loser]):
+        battle.phase = Phase.BROKEN
     else:
-        battle.round, battle.phase = battle.round + 1, Phase.HEROES
+        next_round(battle)
 
 
 @rule
-def retreats(battle: Cinematic, side: Side) -> bool:
+def next_round(battle: Cinematic) -> None:
+    battle.round += 1
+    battle.phase = Phase.HEROES
+
+
+@rule
+def breaks(battle: Cinematic, side: Side) -> bool:
     if side.fearless or side.fighting_on:
         return False
     left, starting = headcount(side)
@@ -297,8 +338,14 @@ def retreats(battle: Cinematic, side: Side) -> bool:
         return False
     held = check(battle, "morale", side, D10, ("Willpower", side.willpower), ("doubled", doubling)) >= TARGET
     note(battle, "morale_checked", side, held)
-    if held:
-        return False
+    return not held
+
+
+@rule
+def retreat_or_fight_on(battle: Cinematic, side: Side) -> None:
     side.fighting_on = choose(battle, "broken", side, side.when_broken) == Broken.FIGHT_ON
     note(battle, "broke", side)
-    return not side.fighting_on
+    if side.fighting_on:
+        next_round(battle)
+    else:
+        battle.outcome = 1 - side.side

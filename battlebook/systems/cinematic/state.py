@@ -19,6 +19,7 @@ class Phase(IntEnum):
     CONSTITUTION = 2
     LOSSES = 3
     MORALE = 4
+    BROKEN = 5  # Morale has failed, and the side has yet to retreat or fight on.
 
 
 class Stance(IntEnum):
@@ -46,10 +47,10 @@ class Use(IntEnum):
 
 @dataclass(kw_only=True, eq=False)
 class Troop(Actor):
-    count: int = editable("count", 0, MAX_COUNT)
+    count: int = editable("count", 0, MAX_COUNT, result=True)
     starting: int = editable("starting number", 1, MAX_COUNT)
     constitution: int = editable("Constitution")
-    losses: int = editable("losses this round", 0, MAX_COUNT, default=0)
+    losses: int = editable("losses this round", 0, MAX_COUNT, default=0, result=True)
     withdrawn: bool = editable("withdrawn", default=False)
     casualties: int = 0
 
@@ -58,7 +59,7 @@ class Troop(Actor):
 class Modifier(Actor):
     value: int = editable("value")
     once: bool = editable("one use", default=False)
-    round: int = editable("round", HELD_BACK, default=ANY_ROUND)
+    round: int = editable("round", HELD_BACK, default=ANY_ROUND, overrules="one_use")
     retired: bool = editable("retired", default=False)
     bonus: int = 0  # What it added to the latest Battle Test.
 
@@ -67,11 +68,11 @@ class Modifier(Actor):
 class Hero(Actor):
     melee: int = editable("melee")
     ranged: int = editable("ranged")
-    life_points: int = editable("Life Points")
+    life_points: int = editable("Life Points", result=True)
     full_life: int = editable("full Life Points", 1)
     armor: int = editable("armour", 0)
     drama_points: int = editable("Drama Points", 0)
-    stance: Stance = editable("stance")
+    stance: Stance = editable("stance", overrules="stance")
     withdrawn: bool = editable("withdrawn", default=False)
     down: bool = False
     bonus: int = 0  # For this round's Battle Test.
@@ -94,8 +95,8 @@ class Side(Actor):
     drama_points: int = editable("Drama Points", 0)
     fearless: bool = editable("fearless")
     when_broken: Broken = editable("when broken")
-    drama: Drama = editable("Drama Point plan")
-    fighting_on: bool = editable("fighting on", default=False)
+    drama: Drama = editable("Drama Point plan", overrules="heroic_feat")
+    fighting_on: bool = editable("fighting on", default=False, result=True)
     troops: list[Troop]
     modifiers: list[Modifier]
     heroes: list[Hero]
@@ -112,8 +113,9 @@ class Cinematic(State):
     roll_brains: bool = editable("house rule: roll Brains")
     minimum_loss: bool = editable("house rule: lose at least 1")
     phase: Phase = Phase.HEROES
-    turn: int = 0  # Which side's heroes are acting, and which of them is next.
+    turn: int = 0  # Which side rolls next, and which of its heroes or troop types.
     hero: int = 0
+    troop: int = 0
     loser: int = NOBODY  # Of the latest Battle Test.
 
 

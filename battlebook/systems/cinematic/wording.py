@@ -1,5 +1,6 @@
 """Cinematic's stages, prompts, options and log lines."""
 
+from copy import deepcopy
 from itertools import groupby
 
 from battlebook.engine.chances import beats, needs
@@ -34,7 +35,7 @@ def stage(battle: Cinematic) -> Stage:
     if battle.phase <= Phase.BATTLE_TEST:
         return Stage("Battle Test", "Roll the Battle Test", "battle_test", "The leaders compare their totals.")
     if battle.phase == Phase.CONSTITUTION:
-        return Stage("Casualties", "Roll Constitution", "casualties")
+        return Stage("Casualties", "Roll Constitution", "casualties", takes_spare_dice=True)
     losses = " and ".join(f"{side.name} {rules.round_losses(side):,}" for side in battle.sides)
     saving = " A leader's Drama Point can save some." * any(map(rules.may_recover, battle.sides))
     return Stage("Morale", "Take losses, check morale", "morale", f"Losses this round: {losses}.{saving}")
@@ -190,9 +191,13 @@ def endured(battle: Cinematic, troop: Troop, failed: bool) -> Said:
 
 
 @wording.note("recovery")
-def recovered(battle: Cinematic, side: Side, use: int, saved: int) -> Said:
-    whom = "half the losses" if use == HALF_THE_LOSSES else side.troops[use].name
-    return told(side.side, f"{side.leader} spends a Drama Point on I Think I'm Okay ({whom}): {saved:,} fight on.")
+def recovered(battle: Cinematic, side: Side, use: int) -> Said:
+    after = deepcopy(side)
+    rules.save(after, use)
+    saved = {troop.name: troop.losses - left.losses for troop, left in zip(side.troops, after.troops, strict=True)}
+    named = ", ".join(f"{number:,} {name}" for name, number in saved.items() if number) or "nobody"
+    how = " (half the losses)" if use == HALF_THE_LOSSES else ""
+    return told(side.side, f"{side.leader} spends a Drama Point on I Think I'm Okay{how}, which saves {named}.")
 
 
 @wording.note("casualties")

@@ -53,6 +53,44 @@ function reset(control) {
 
 const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
 
+// The box for typed dice of the same battle: on the same screen if there is one.
+function diceBox(el) {
+  const battle = [...el.classList].find((name) => name.startsWith("bb-battle-"));
+  const within = el.closest(".bb-screen") ?? el.closest(".jp-OutputArea") ?? document;
+  return el.querySelector(".bb-dice input") ?? within.querySelector(`.${battle} .bb-dice input`);
+}
+
+// Checks that the kernel answers, and covers the screen while it does not. Returns a function that stops it.
+function takePulse(screen, ping) {
+  const cover = Object.assign(document.createElement("div"), { className: "bb-silence" });
+  const notice = cover.appendChild(Object.assign(document.createElement("p"), { className: "bb-alarm", role: "alert" }));
+  notice.textContent = `The kit is not answering, so nothing that you do here is played or saved.
+    If it is only busy, this notice will go by itself.
+    If JupyterLab has stopped, start it again with “battlebook lab”. Then leave full screen, and choose Run ▸ Run All Cells. A saved battle comes back as it was.`;
+  let [missed, focused] = [0, null];
+  const show = (silent) => {
+    if (silent === cover.isConnected) return;
+    if (silent) focused = screen().contains(document.activeElement) ? document.activeElement : null;
+    cover.remove();
+    for (const part of screen().children) part.inert = silent;
+    screen().classList.toggle("bb-silent", silent);
+    if (silent) screen().append(cover);
+    else focused?.focus({ preventScroll: true });
+  };
+  const timer = setInterval(() => {
+    show(missed >= 3);
+    missed++;
+    ping(() => {
+      missed = 0;
+      show(false);
+    });
+  }, 1500);
+  return () => {
+    clearInterval(timer);
+    show(false);
+  };
+}
+
 function renderPanel({ model, el }) {
   const root = el.appendChild(document.createElement("div"));
   const alert = Object.assign(document.createElement("button"), { className: "bb-error", title: "Dismiss" });
@@ -60,21 +98,40 @@ function renderPanel({ model, el }) {
   const screen = () => el.closest(".bb-screen") ?? el;
   root.className = "bb-body";
   alert.setAttribute("role", "alert");
-  alert.onclick = () => alert.remove();
   el.classList.add("bb-panel");
   // Otherwise a key pressed on one of our controls is a notebook command, such as X to cut the cell.
   el.onkeydown = (event) => void (event.ctrlKey || event.metaKey || event.stopPropagation());
   // JupyterLab cancels Enter in any text box inside a cell, if it gets to see this event.
   el.addEventListener("beforeinput", (event) => event.stopPropagation(), true);
 
-  const send = (name, data, then) => {
+  const post = (message, then) => {
     const id = Math.random();
     waiting.set(id, then);
-    model.send({ id, do: name, data });
+    model.send({ id, ...message });
   };
+  const send = (name, data, then) => {
+    post({ do: name, data }, (...answer) => {
+      then?.(...answer);
+      warn();
+    });
+  };
+  // When each button or form was used, until Python has answered.
+  const busy = new WeakMap();
   const tell = (node, extra, then) => {
-    const { do: name, key, ...data } = node.dataset;
-    send(name, { ...data, ...extra }, then);
+    const { do: name, key, rolls, ...data } = node.dataset;
+    const box = rolls === undefined ? null : diceBox(el);
+    const dice = box?.value ?? "";
+    // Cleared at once, so that the next dice can be typed while these are on their way.
+    if (box) box.value = "";
+    busy.set(node, performance.now());
+    send(name, { ...data, ...(rolls === undefined ? extra : { dice }) }, (ok, spare) => {
+      busy.delete(node);
+      const back = ok ? (spare?.join(" ") ?? dice) : dice;
+      if (box && back) box.value = `${back} ${box.value}`.trim();
+      // Typing then replaces dice that were refused.
+      if (box && !ok && box.value === dice) box.select();
+      then?.(ok);
+    });
   };
   let scrolled = null;
   const noteScroll = ({ target }) => target.matches(".bb-lines") && (scrolled = target.scrollTop ? target : null);
@@ -104,22 +161,36 @@ function renderPanel({ model, el }) {
     if (alert.textContent) screen().append(alert);
     else alert.remove();
   };
-  const answered = ({ id, ok }) => {
-    waiting.get(id)?.(ok);
-    if (waiting.delete(id)) warn();
+  const answered = ({ id, ok, spare }) => {
+    waiting.get(id)?.(ok, spare);
+    waiting.delete(id);
   };
+  // A message lasts until the next thing is done.
+  const dismiss = (event) => {
+    if (!alert.isConnected || !screen().contains(event.target) || (event.key ?? "Enter") !== "Enter") return;
+    if (event.detail > 1) return;
+    alert.remove();
+    model.set("error", "");
+    model.save_changes();
+  };
+  for (const kind of ["mousedown", "keydown"]) document.addEventListener(kind, dismiss, true);
 
-  let clicked = "";
-  root.addEventListener("click", ({ target, detail }) => {
+  // A double click is one click, and so is a second click on a button whose first is still on its way.
+  // A key press has no `detail`, so Enter steps as fast as it is pressed.
+  const once = (event) => {
+    const since = performance.now() - (busy.get(event.target.closest("button")?.closest("[data-do]")) ?? -Infinity);
+    if (event.detail > 1 || (event.detail === 1 && since < 5000)) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  root.addEventListener("click", once, true);
+  root.addEventListener("click", ({ target }) => {
     if (target.closest("[data-fullscreen]")) {
       return document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen();
     }
     const node = target.closest("[data-do]");
     if (!node || node.matches("input, select, textarea, form")) return;
-    // The second half of a double click must not press whatever has taken the first button's place.
-    const action = JSON.stringify({ ...node.dataset });
-    if (detail > 1 && action !== clicked) return;
-    clicked = action;
     tell(node, {}, () => {
       const focusLost = !node.isConnected && document.activeElement === document.body;
       const fresh = root.querySelector("[data-fresh] input");
@@ -155,7 +226,10 @@ function renderPanel({ model, el }) {
     if (target.matches("[type=range]")) return release();
     if (!target.matches("[data-do]")) return;
     const value = valueOf(target);
-    tell(target, { value }, (ok) => ok || valueOf(target) !== value || reset(target));
+    tell(target, { value }, (ok) => {
+      // In a form, what was refused stays, or its button would go on to send the old value.
+      if (!ok && !target.form && valueOf(target) === value) reset(target);
+    });
   });
   root.addEventListener("submit", (event) => {
     event.preventDefault();
@@ -185,7 +259,13 @@ function renderPanel({ model, el }) {
     }
     if (root.querySelector("[data-reveal]")) el.parentElement?.scrollIntoView({ block: "end" });
   }, 400);
-  return { root, send, remove: () => alert.remove() };
+  const stopPulse = root.querySelector("[data-pulse]") && takePulse(screen, (then) => post({}, then));
+  const remove = () => {
+    alert.remove();
+    stopPulse?.();
+    for (const kind of ["mousedown", "keydown"]) document.removeEventListener(kind, dismiss, true);
+  };
+  return { root, send, remove };
 }
 
 // A subclass's own script may define `extend({ model, root, send })`.
