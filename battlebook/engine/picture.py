@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import ValidationInfo
 
 MAX_BYTES = 3_000_000
+ADDRESS = r"data:image/(\w+);base64,([\w+/=]*)"  # A picture, as a scenario holds it.
 SIGNATURES = {"png": rb"\x89PNG\r\n", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8[79]a", "webp": rb"RIFF....WEBP"}
 
 

@@ -11,7 +11,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.model import Place, explain
+from battlebook.engine.model import Place, explain, keyword
+from battlebook.engine.picture import ADDRESS
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row, system_named
 from battlebook.files import yaml_tree
@@ -43,6 +44,7 @@ class Draft:
         self.past: list[Row] = []
         self.future: list[Row] = []
         self._kept = b""
+        self.scenario: Scenario | None = None
         self._check()
 
     @staticmethod
@@ -52,7 +54,10 @@ class Draft:
 
     @staticmethod
     def of_file(folder: Folder, path: Path) -> "Draft":
-        return Draft(folder, _as_data(load(path)), path.name, _fingerprint(path))
+        data = _as_data(load(path))
+        if path.parent == folder.root / "scenarios":
+            data = _with_picture_names(data, yaml_tree.parse(decode(read_bytes(path), path.name), path.name).plain())
+        return Draft(folder, data, path.name, _fingerprint(path))
 
     @staticmethod
     def resume(folder: Folder, path: Path) -> "Draft":
@@ -75,8 +80,15 @@ class Draft:
         return self.data != self.saved
 
     @property
+    def retitled(self) -> bool:
+        return self.data.get("title") != self.saved.get("title")
+
+    @property
     def file_name(self) -> str:
-        return self.source or f"{slug(str(self.data.get('title', '')))}.yaml"
+        """Under another title it is another scenario, so the one that it started from is left alone."""
+        if self.source and not self.retitled:
+            return self.source
+        return f"{slug(str(self.data.get('title', '')))}.yaml"
 
     def shape(self, place: Place = ()) -> Shape:
         shape = shape_of_model(self.model)
@@ -116,6 +128,7 @@ class Draft:
             self._become(self.future.pop())
 
     def finished(self) -> Scenario:
+        self._check()  # A picture's file may have changed.
         if not self.scenario:
             raise BattlebookError("Mend what is marked first. Your draft is kept meanwhile.")
         return self.scenario
@@ -132,6 +145,8 @@ class Draft:
                 raise WouldReplace(f"There is already a scenario called {path.name}.", path)
             if _fingerprint(path) != self.fingerprint:
                 raise WouldReplace(f"{path.name} has been changed since you opened it here.", path)
+            if self.retitled:
+                raise WouldReplace(f"{path.name} holds this scenario under its old title.", path)
         like = None
         with suppress(BattlebookError):
             yaml_tree.parse(decode(read_bytes(home / self.source), self.source), self.source)
@@ -161,12 +176,15 @@ class Draft:
         self.keep()
 
     def _check(self) -> None:
-        self.scenario: Scenario | None = None
         self.problems: dict[Place, str] = {}
         try:
-            self.scenario = self.model.model_validate(self.data, context={"folder": self.folder.root / "scenarios"})
+            scenario = self.model.model_validate(self.data, context={"folder": self.folder.root / "scenarios"})
         except ValidationError as error:
-            self.problems = dict(explain(each) for each in error.errors())
+            self.scenario = None
+            self.problems = dict(map(explain, error.errors()))
+        else:
+            # The preview starts again whenever the scenario is another object.
+            self.scenario = self.scenario if scenario == self.scenario else scenario
 
 
 def kept_drafts(folder: Folder) -> list[Path]:
@@ -184,6 +202,15 @@ def _fingerprint(path: Path) -> str:
 
 def _as_data(scenario: Scenario) -> Row:
     return scenario.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+def _with_picture_names(data: Any, typed: Any) -> Any:
+    """A draft names a picture's file, as the scenario did, so that it follows when the picture is redrawn."""
+    if isinstance(data, dict) and isinstance(typed, dict):
+        typed = {keyword(key): value for key, value in typed.items()}
+        return {key: _with_picture_names(value, typed.get(key)) for key, value in data.items()}
+    is_picture = isinstance(data, str) and re.fullmatch(ADDRESS, data)
+    return typed if is_picture and isinstance(typed, str) else data
 
 
 def _with(data: Any, shape: Shape, place: Place, value: Any) -> Any:

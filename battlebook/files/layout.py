@@ -10,6 +10,7 @@ from typing import Any
 
 import yaml
 
+from battlebook.engine.picture import ADDRESS
 from battlebook.files.yaml_tree import Node, unpasted
 
 WIDTH = 110
@@ -117,6 +118,8 @@ def _inline(node: Node, key: str = "") -> str:
         return "[" + ", ".join(map(_inline, value)) + "]"
     if value is None:
         return "null"
+    if re.fullmatch(ADDRESS, value):
+        return f'"{value}"'  # The library takes many seconds over one.
     # Quotes round a name such as 1984 or No keep it a name in other programs too.
     if key not in ("name", "title") and re.fullmatch(r"(?!null$)[\w+/.]+|-[\d.]+", value, re.ASCII):
         return value

@@ -1,18 +1,25 @@
 """Writing scenario files."""
 
+import base64
+import errno
+import os
+import re
 import secrets
+import shutil
 from contextlib import suppress
 from dataclasses import replace
+from hashlib import sha256
 from itertools import product
 from pathlib import Path
 from typing import Any
 
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import keyword
+from battlebook.engine.picture import ADDRESS
 from battlebook.engine.scenario import Scenario
 from battlebook.files import layout, yaml_tree
 from battlebook.files.scenarios import loads
-from battlebook.files.text import decode, read_bytes, within_limit
+from battlebook.files.text import MAX_BYTES, decode, read_bytes, within_limit
 from battlebook.files.yaml_tree import Node
 
 
@@ -26,21 +33,41 @@ def save_scenario(scenario: Scenario, path: Path, like: Path | None = None, over
     if path.exists() and not overwrite:
         raise BattlebookError(f"{path.name} already exists. Choose another name.")
     earlier = decode(read_bytes(like), like.name) if like else ""
-    data = _text(scenario, earlier, (like or path).name, path.parent).encode("utf-8")
-    write_whole(path, within_limit(data, path.name))
+    text = _text(scenario, earlier, (like or path).name, path.parent)
+    if len(text.encode()) > MAX_BYTES:
+        text = _with_pictures_apart(text, path.parent)
+    write_whole(path, within_limit(text.encode(), path.name))
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Whatever goes wrong, the file is either as it was or complete."""
-    partial = path.with_name(f".{secrets.token_hex(4)}.partial")
+    """Whatever goes wrong, the file is either as it was or complete. It keeps its permissions."""
+    target = path.resolve()
+    partial = target.with_name(f".{secrets.token_hex(4)}.partial")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(data)
-        partial.replace(path.resolve())
+        if target.exists() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with partial.open("wb") as file:
+            with suppress(OSError):  # A new file has no permissions to keep, and nor have some drives.
+                shutil.copymode(target, partial)
+            file.write(data)
+        partial.replace(target)
     except OSError as error:
         with suppress(OSError):
             partial.unlink()
         raise BattlebookError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _with_pictures_apart(text: str, folder: Path) -> str:
+    """Puts embedded pictures into files. Each is named after its contents, so it replaces no other."""
+
+    def stored(found: re.Match[str]) -> str:
+        data = base64.b64decode(found[2])
+        name = f"pictures/{sha256(data).hexdigest()[:12]}.{found[1]}"
+        write_whole(folder / name, data)
+        return name
+
+    return re.sub(f'(?<=: )"{ADDRESS}"', stored, text)
 
 
 def _text(scenario: Scenario, earlier: str, name: str, folder: Path) -> str:
