@@ -138,17 +138,19 @@ def roster(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A CSV, TSV, XLSX or ODS file.")],
     system: Annotated[str, typer.Option(metavar="NAME", help="cinematic, massive or story.")],
     sheet: Annotated[str, typer.Option(metavar="NAME", help="Which sheet, if several hold a roster.")] = "",
-    side: Annotated[str, typer.Option(metavar="NAME", help="Which side, if a column names several.")] = "",
+    side: Annotated[str, typer.Option(metavar="NAME", help="Only this side, if a column names several.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Read a roster from a spreadsheet and print it as scenario YAML."""
-    from battlebook.files import columns, layout, rosters, text
+    from battlebook.files import layout, rosters, text
 
-    key, table = columns.forces(system.strip().casefold())
-    found = rosters.read_roster(text.read_bytes(file), file.name, key, table, sheet, side)
+    key, table = rosters.forces(system.strip().casefold())
+    found = rosters.read_roster(text.read_bytes(file), file.name, key, table, sheet, side, both_sides=key != "party")
     for note in found.notes:
         say(f"Note: {note}", error=True)
-    say(json.dumps(found.rows) if as_json else layout.text(layout.fresh({key: found.entries})).rstrip())
+    sides = [{"name": name, key: entries} for name, entries in found.sides.items()]
+    keys = {"sides": sides} if len(sides) > 1 else {key: found.entries}
+    say(json.dumps(found.rows) if as_json else layout.text(layout.fresh(keys)).rstrip())
 
 
 @app.command()

@@ -3,20 +3,27 @@
 import base64
 import html
 import json
+import os
 import re
+import stat
 
 import pytest
 
 import battlebook
 from battlebook.engine.system import system_names
 from battlebook.files.folder import Folder
+from battlebook.files.writing import write_whole
 from battlebook.widgets import Builder
 from battlebook.widgets.base import discard
 from battlebook.widgets.build_form import Field, sections
 from battlebook.widgets.build_preview import DraftOdds
+from tests.kit import DATA
 from tests.test_rosters import HEAD, delimited
 
 TROOPS = ("sides", 0, "troops")
+MAPPED = "system: massive\ntitle: Mapped\nmap: {width: 900, height: 900, Image: a.gif}\nsides:\n" + "".join(
+    f"  - {{name: {side}, units: [{{name: Foot, size: 10, melee: 1}}]}}\n" for side in ("Red", "Blue")
+)
 
 
 @pytest.fixture
@@ -193,3 +200,104 @@ def test_pasted_cells_are_previewed_before_they_are_added(build):
     assert "Banner" in builder.editor.html and "<b>Bows" not in builder.editor.html and not builder.draft.changed
     builder.editor.act("accept", how="add")
     assert [troop.name for troop in builder.draft.scenario.sides[0].troops] == ["Spearmen", "Archers", "<b>Bows</b>"]
+
+
+def upload(builder, place, name):
+    data = base64.b64encode((DATA / "sheets" / name).read_bytes()).decode()
+    edit(builder, "show", *place)
+    edit(builder, "upload", *place, name=name, data=data)
+
+
+def troops(builder):
+    return [(side.name, [troop.count for troop in side.troops]) for side in builder.draft.scenario.sides]
+
+
+@pytest.mark.parametrize(("title", "file"), [("My raid", "my-raid.yaml"), ("Toll road", "toll-road-2.yaml")])
+def test_a_retitled_sample_is_left_alone(build, tmp_path, monkeypatch, title, file):
+    monkeypatch.setattr(Builder, "play", lambda builder: None)
+    builder = build()
+    sample = tmp_path / "scenarios/toll-road.yaml"
+    before = sample.read_bytes()
+    press(builder, "open", what="file:toll-road.yaml")
+    edit(builder, "set", "title", value=title)
+    press(builder, "save", file="toll-road.yaml")
+    assert "old title" in builder.bar.html
+    press(builder, "play")
+    assert sample.read_bytes() == before
+    assert battlebook.load(sample.with_name(file)).title == title
+    edit(builder, "set", "reach", value="75")
+    press(builder, "play")
+    assert battlebook.load(sample.with_name(file)).reach == 75
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_redrawn_picture_is_the_one_that_is_kept(build, tmp_path, restart):
+    path = tmp_path / "scenarios/mapped.yaml"
+    path.write_text(MAPPED, "utf-8")
+    path.with_name("a.gif").write_bytes(b"GIF89a old")
+    builder = build()
+    press(builder, "open", what="file:mapped.yaml")
+    edit(builder, "set", "reach", value="75")
+    path.with_name("a.gif").write_bytes(b"GIF89a new")
+    builder = build() if restart else builder
+    press(builder, "save", file="mapped.yaml")
+    assert "Image: a.gif" in path.read_text("utf-8")
+    assert builder.draft.scenario == battlebook.load(path)
+    assert builder.draft.scenario.map.image.endswith(base64.b64encode(b"GIF89a new").decode())
+
+
+def test_two_pictures_of_the_largest_size_can_be_kept(tmp_path):
+    (path := tmp_path / "mapped.yaml").write_text(MAPPED + "sketch_map: b.gif\n", "utf-8")
+    path.with_name("a.gif").write_bytes(b"GIF89a".ljust(3_000_000, b"a"))
+    path.with_name("b.gif").write_bytes(b"GIF89a".ljust(3_000_000, b"b"))
+    scenario = battlebook.load(path)
+    assert battlebook.load(Folder(tmp_path).keep(scenario)) == scenario
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize("mode", [0o600, 0o664])
+def test_saving_keeps_permissions(tmp_path, mode):
+    (path := tmp_path / "keep.yaml").write_text("old")
+    path.chmod(mode)
+    write_whole(path, b"new")
+    assert (path.read_text(), stat.S_IMODE(path.stat().st_mode)) == ("new", mode)
+
+
+def test_one_import_fills_both_sides_and_is_one_undo(build):
+    builder = build()
+    before = troops(builder)
+    upload(builder, TROOPS, "total-per-side.csv")
+    assert builder.editor.act("accept", how="replace")
+    assert troops(builder) == [("Red", [100, 300]), ("Blue", [50])]
+    press(builder, "undo")
+    assert troops(builder) == before
+    upload(builder, TROOPS, "total-per-side.csv")
+    assert builder.editor.act("swap") and builder.editor.act("accept", how="replace")
+    assert troops(builder) == [("Blue", [50]), ("Red", [100, 300])]
+
+
+def test_sides_are_matched_by_name_or_one_is_chosen(build):
+    builder = build()
+    edit(builder, "set", "sides", 1, "name", value="red")
+    upload(builder, TROOPS, "total-per-side.csv")
+    assert builder.editor.act("accept", how="replace")
+    assert troops(builder) == [("Blue", [50]), ("Red", [100, 300])]
+    upload(builder, TROOPS, "total-per-side.csv")
+    assert builder.editor.act("choose", kind="side", value="Red") and builder.editor.act("accept", how="add")
+    assert troops(builder) == [("Blue", [50, 100, 300]), ("Red", [100, 300])]
+
+
+def test_a_bestiary_asks_how_many_of_which(build):
+    builder = build("massive")
+    editor = builder.editor
+    upload(builder, ("sides", 1, "units"), "row-numbers-gap.csv")
+    assert "How many of which?" in editor.html and "Use these" not in editor.html
+    editor.act("count", row="2", value="lots")
+    assert "whole number" in editor.html
+    editor.act("count", row="2", value="100")
+    editor.act("find", value="tro")
+    assert "How many: Troll" in editor.html and "How many: Ogre" not in editor.html
+    editor.act("count", row="4", value="3")
+    assert editor.act("accept", how="replace")
+    units = builder.draft.scenario.sides[1].units
+    assert [(unit.name, unit.creatures[0].count) for unit in units] == [("Orc", 100), ("Troll", 3)]

@@ -14,8 +14,7 @@ from hypothesis import strategies as st
 
 import battlebook
 from battlebook.engine.errors import BattlebookError
-from battlebook.files.columns import forces
-from battlebook.files.rosters import TEMPLATES, Several, read_roster
+from battlebook.files.rosters import TEMPLATES, Several, forces, read_roster
 from battlebook.reports.spreadsheets import as_csv, tables
 from tests.kit import DATA, command, example
 
@@ -176,7 +175,7 @@ def test_a_party():
 
 @pytest.mark.parametrize(
     ("way", "note"),
-    [("total", "Row 5 is a total"), ("footer", "Tuesday"), ("xlsx with a title", "'Notes'"), ("numbered", "Column A")],
+    [("total", "is a total"), ("footer", "Tuesday"), ("xlsx with a title", "'Notes'"), ("numbered", "Column A")],
 )
 def test_what_is_left_out_is_reported(way, note):
     assert note in " ".join(read(SAME[way]).notes)

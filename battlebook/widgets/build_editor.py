@@ -5,39 +5,19 @@ import re
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Any
 
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import Place
 from battlebook.files.drafts import Draft
-from battlebook.files.rosters import TEMPLATES, Roster, Several, read_roster
-from battlebook.files.shapes import Shape
+from battlebook.files.rosters import TEMPLATES
 from battlebook.files.text import within_limit
 from battlebook.widgets.base import Panel, static
 from battlebook.widgets.build_form import Field, section_of, sections, words
+from battlebook.widgets.build_upload import Upload
 
 PAGE = 40
-
-
-@dataclass
-class Upload:
-    """A roster on its way into the table at `place`."""
-
-    place: Place
-    name: str = ""
-    data: bytes = b""
-    chosen: dict[str, str] = field(default_factory=dict)  # Which sheet, and which side.
-    roster: Roster | None = None
-    refusal: BattlebookError | None = None
-
-    def read(self, table: Shape) -> None:
-        self.roster = self.refusal = None
-        try:
-            self.roster = read_roster(self.data, self.name, str(self.place[-1]), table, **self.chosen)
-        except BattlebookError as error:
-            self.refusal = error
 
 
 class Editor(Panel):
@@ -71,7 +51,6 @@ class Editor(Panel):
             "whole": Field(self.draft, self.section),
             "problems": problems,
             "page_size": PAGE,
-            "several": self.upload and isinstance(self.upload.refusal, Several),
             "sheet": base64.b64encode(sheet.read_bytes()).decode() if sheet and sheet.exists() else "",
         }
 
@@ -160,28 +139,42 @@ class Editor(Panel):
         self.draft.put({self._field(at).place: f"data:image/png;base64,{data}"})
 
     def do_import(self, at: str = "") -> None:
-        self.upload = Upload(self._field(at).place) if at else None
+        self.upload = Upload(self._field(at)) if at else None
 
     def do_upload(self, at: str, name: str, data: str) -> None:
-        self._read(Upload(self._field(at).place, name, base64.b64decode(data)))
+        self.upload = Upload(self._field(at), name, base64.b64decode(data))
 
     def do_paste(self, at: str, value: str) -> None:
         if value.strip():
-            self._read(Upload(self._field(at).place, "The pasted text", value.encode("utf-8-sig", "replace")))
+            self.upload = Upload(self._field(at), "The pasted text", value.encode("utf-8-sig", "replace"))
 
     def do_choose(self, kind: str, value: str) -> None:
         if self.upload:
-            self._read(replace(self.upload, chosen=self.upload.chosen | {kind: value}))
+            self.upload.choose(kind, value)
+
+    def do_find(self, value: str) -> None:
+        if self.upload:
+            self.upload.search = value
+
+    def do_count(self, row: str, value: str) -> None:
+        if self.upload:
+            self.upload.count(int(row), value)
+
+    def do_swap(self) -> None:
+        if self.upload:
+            self.upload.swapped = not self.upload.swapped
 
     def do_accept(self, how: str) -> None:
-        if self.upload and self.upload.roster:
-            table = Field(self.draft, self.upload.place)
+        if not self.upload:
+            return
+        changes: dict[Place, Any] = {}
+        fillings = self.upload.fillings()
+        for table, side, entries in fillings:
             kept = table.value or [] if how == "add" else []
-            self._fill(table, [*kept, *self.upload.roster.entries], len(kept))
-
-    def _read(self, upload: Upload) -> None:
-        self.upload = upload
-        upload.read(self.draft.shape(upload.place))
+            changes |= self._filled(table, [*kept, *entries], len(kept))
+            if len(fillings) > 1 and how == "replace":
+                changes[table.parent.part("name").place] = side
+        self.draft.put(changes)
 
     def _field(self, at: str) -> Field:
         return Field.named(self.draft, at)
@@ -193,10 +186,15 @@ class Editor(Panel):
         return row.parent, index
 
     def _fill(self, table: Field, rows: list[Any], showing: int) -> None:
+        self.draft.put(self._filled(table, rows, showing))
+
+    def _filled(self, table: Field, rows: list[Any], showing: int) -> dict[Place, Any]:
+        """Turns to the row `showing`, and gives the changes that put `rows` into the table."""
         ousted = {(*table.place[:-1], key): None for key in table.word("replaces", []) if rows}
         self.opened.pop(table.place, None)
-        self.upload, self.pages[table.place] = None, showing // PAGE
-        self.draft.put(ousted | {table.place: rows})
+        self.upload = None
+        self.pages[table.place] = showing // PAGE
+        return ousted | {table.place: rows}
 
     def _named(self, table: Field, row: dict[str, Any], name: str) -> dict[str, Any]:
         """The row, under a name that its table does not have yet."""

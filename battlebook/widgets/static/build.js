@@ -1,4 +1,4 @@
-// Uploads and pasted cells.
+// Uploads, pasted cells, and boxes that answer as they are typed in.
 
 // One byte past the limit is enough for Python to refuse the file, and a huge message would drop the connection.
 const MOST_BYTES = 5 * 1024 * 1024 + 1;
@@ -15,10 +15,16 @@ function extend({ root, send }) {
     };
     reader.readAsDataURL(file.slice(0, MOST_BYTES));
   });
-  let typing;
+  const typing = new WeakMap();
   root.addEventListener("input", ({ target }) => {
-    if (!target.matches("[data-paste]")) return;
-    clearTimeout(typing);
-    typing = setTimeout(() => send("paste", { at: target.dataset.at, value: target.value.slice(0, MOST_BYTES) }), 150);
+    const { live, ...data } = target.dataset;
+    if (!live) return;
+    held.add(target); // Python's answer to one key must not undo the next.
+    target.onblur = () => held.delete(target);
+    clearTimeout(typing.get(target));
+    const tell = () => send(live, { ...data, value: target.value.slice(0, MOST_BYTES) });
+    // A count goes at once, so that it arrives before a click on the button that uses it.
+    if (live === "count") tell();
+    else typing.set(target, setTimeout(tell, 150));
   });
 }

@@ -5,15 +5,18 @@ import unicodedata
 from datetime import date, time, timedelta
 from typing import Any
 
-from battlebook.engine.model import keyword
 from battlebook.files.shapes import Shape
 
 NOTHING = {"", "-", "–", "—", "−", "none", "n/a", "na", "null", "nan", "#n/a"}
 FORMULA_ERROR = re.compile(r"#(VALUE!|REF!|DIV/0!|NAME\?|NUM!|NULL!|ERROR!|#{2,})|Err:\d{3}")
-TWO_RANGES = re.compile(r"\d+\s*(ft\.?)?\s*/\s*(?=\d)")  # As in a stat block: 80/320 ft.
-FEET = ("speed", "range")
+YES = {"x", "✓", "✔", "yes", "y", "true"}
+NO = {"no", "n", "false"}
 # Only the months that a typed 1/2, 1/4 or 1/8 can become, in the main Western European languages.
 MONTHS = {1: "jan|ene|gen|jän", 2: "f[eé][bv]", 4: "a[pvb]r", 8: "aug|ao[uû]|ago"}
+
+
+def column_name(index: int) -> str:
+    return (column_name(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
 def as_text(cell: Any) -> str:
@@ -42,8 +45,8 @@ def value(cell: Any, key: str, shape: Shape) -> Any:
     if shape.kind in ("list", "pair"):
         return listed(text)
     if shape.kind == "flag":
-        return text.casefold() in ("x", "✓", "✔") or text
-    return _number(text, key) if shape.kind == "number" else text
+        return text.casefold() in YES or text
+    return number(text) if shape.kind == "number" else text
 
 
 def listed(text: str) -> list[str]:
@@ -51,22 +54,11 @@ def listed(text: str) -> list[str]:
     return [part.strip() for part in re.split(r"[;\n]" if re.search(r"[;\n]", text) else ",", text) if part.strip()]
 
 
-def heading(cell: Any) -> str:
-    """`Speed (ft.)`, `*Speed*` and `SPEED:` are all `speed`."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", as_text(cell)[:100]).replace("#", " no ")
-    return str(keyword(re.sub(r"\(.*?\)|\[.*?\]|[^\w\s-]", " ", words))).strip("_")
-
-
-def _number(text: str, key: str) -> str | None:
-    text = unicodedata.normalize("NFKC", text).removeprefix("'")
+def number(text: str) -> str:
+    """Without what a spreadsheet's number formats add."""
+    text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).removeprefix("'")
     if re.fullmatch(r"\d(\.\d{1,15})?E\+?0?\d", text, re.IGNORECASE):
         return as_text(float(text))
-    if key in FEET:
-        text = re.sub(r"\s*(ft\.?|feet|foot|['’′])$", "", text, flags=re.IGNORECASE)
-    if key == "range" and (both := TWO_RANGES.match(text)):
-        return text[both.end() :]
-    if key == "range" and text == "0":
-        return None
     text = re.sub(r"^\((\d+)\)$|^(\d+)-$", r"-\1\2", text)
     if grouped := re.fullmatch(r"(\d{1,3}(\.\d{3})+),0+|(\d{1,3}(\.\d{3}){2,})", text):
         return (grouped[1] or grouped[3]).replace(".", "")
@@ -75,13 +67,17 @@ def _number(text: str, key: str) -> str | None:
 
 def _challenge(text: str) -> str | None:
     """A spreadsheet turns 1/2 into 2 January or 1 February. No other Challenge Rating looks like a date."""
-    text = re.sub(r"^'|^cr\s*|\s*\([\d,. ]+xp\)$|[ t]\d\d?:\d\d[\d:.]*z?( [ap]m)?$", "", text.casefold())
+    text = re.sub(
+        r"^'|^(cr|challenge)\s*|\s*\([^()]*xp[^()]*\)$|[ t]\d\d?:\d\d[\d:.]*z?( [ap]m)?$", "", text.casefold()
+    )
+    if re.fullmatch(r"0?[.,]1[23]", text):  # Shown to two places.
+        return "1/8"
     if re.fullmatch(r"[3-6]\d{4}", text):  # A date that has lost its format.
         text = str(date(1899, 12, 30) + timedelta(int(text)))
-    numbers = [int(each) for each in re.findall(r"\d{1,9}", text)]
+    numbers = [int(digits) for digits in re.findall(r"\d{1,9}", text)]
     if numbers and (word := re.search(r"[^\W\d]{3,}", text)):
-        month = next((number for number, names in MONTHS.items() if re.match(names, word[0])), 0)
-        parts = {month, next((each for each in numbers if each < 100), 0)}
+        month = next((month for month, names in MONTHS.items() if re.match(names, word[0])), 0)
+        parts = {month, next((day for day in numbers if day < 100), 0)}
     elif re.fullmatch(r"\d+([-/.]) ?\d+\1 ?\d+", text):
         parts = set(numbers[1:] if numbers[0] > 31 else numbers[:2])
     else:
