@@ -142,7 +142,7 @@ sides:
         morale: 7
         at: [1540, 850]
         creatures:
-          - {name: Ogre, count: 16, cr: 2, speed: 40}
+          - {name: Ogre, count: 13, cr: 2, speed: 40}
       - name: Black Tusks
         commander: War chief
         leader: 3

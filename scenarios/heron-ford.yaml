@@ -35,8 +35,8 @@ sides:
       - {name: Ford guard, size: 80, melee: 13, leader: 1, morale: 4, speed: 300, at: [730, 1010], order: hold}
   - name: Fen host
     units:
-      - {name: Hobgoblins, commander: The warlord, size: 100, reported: about 150, melee: 21, leader: 2, morale: 4, speed: 300, at: [1420, 260]}
-      - {name: Gnolls, size: 95, melee: 19, leader: 0, morale: 4, speed: 300, at: [1380, 540]}
-      - {name: Bugbears, size: 38, melee: 19, leader: 0, morale: 4, speed: 300, at: [1420, 760]}
+      - {name: Hobgoblins, commander: The warlord, size: 100, reported: about 150, melee: 19, leader: 2, morale: 4, speed: 300, at: [1420, 260]}
+      - {name: Gnolls, size: 95, melee: 17, leader: 0, morale: 4, speed: 300, at: [1380, 540]}
+      - {name: Bugbears, size: 38, melee: 16, leader: 0, morale: 4, speed: 300, at: [1420, 760]}
       - {name: Lizardfolk, size: 80, melee: 16, leader: 0, morale: 4, speed: 300, modes: [swim], at: [1450, 1020]}
       - {name: Harpies, size: 24, reported: a dozen, melee: 12, leader: 1, morale: 3, speed: 400, modes: [fly], at: [1640, 130]}

@@ -21,5 +21,5 @@ sides:
   - name: Brigands
     units:
       - {name: Cutthroats, commander: Black Wat, size: 110, reported: about 80, melee: 17, ranged: 6, range: 120, leader: 2, morale: 3, speed: 300, at: [820, 200]}
-      - {name: Poachers, size: 60, melee: 6, ranged: 12, range: 600, leader: 1, morale: 3, speed: 300, at: [1020, 400]}
+      - {name: Poachers, size: 60, melee: 5, ranged: 10, range: 600, leader: 1, morale: 3, speed: 300, at: [1020, 400]}
       - {name: Ogres, size: 9, reported: three or four, melee: 18, leader: 0, morale: 5, speed: 400, at: [900, 620]}

@@ -229,10 +229,10 @@ def test_a_forgotten_circumstance_keeps_the_dice():
     ("house", "dice", "melee", "status"),
     [
         ({}, [5, 5, 15], 3, Status.ON_THE_FIELD),
-        ({"tied_attack": "hit"}, [5, 5, 15], 0, Status.ON_THE_FIELD),
-        ({}, [5, 5, 13], 0, Status.ON_THE_FIELD),
+        ({"tied_attack": "hit"}, [5, 5, 15], 0, Status.ROUTED),
+        ({}, [5, 5, 13], 0, Status.ROUTED),
         ({"defend_ranged_with": "best"}, [5, 5, 13], 3, Status.ON_THE_FIELD),
-        ({"at_zero_rating": "rout"}, [5, 5, 13], 0, Status.ROUTED),
+        ({"at_zero_rating": "fight_on"}, [5, 5, 13], 0, Status.ON_THE_FIELD),
     ],
 )
 def test_house_rules_for_attacks(house, dice, melee, status):
@@ -243,7 +243,7 @@ def test_house_rules_for_attacks(house, dice, melee, status):
 
 @pytest.mark.parametrize(("tests", "checks"), [(True, ["A"]), (False, [])])
 def test_attacking_calls_for_a_morale_check_even_at_rating_0(tests, checks):
-    battle = duel({"melee": 0}, house_rules={"attacking_tests_morale": tests})
+    battle = duel({"melee": 0}, house_rules={"attacking_tests_morale": tests, "at_zero_rating": "fight_on"})
     battle.finish_round([1, 20, 1])
     assert battle.rolls.query("roll == 'morale'")["name"].tolist() == checks
 
@@ -364,7 +364,7 @@ def test_the_players_hear_nothing_of_the_enemys_numbers():
         battle = duel(theirs={"order": "hold"} | theirs).play(dice=[20, 1, 1, 20, 20, 1, 5, 5])
         return [line.public for line in battle.lines]
 
-    assert heard(melee=4, morale=1, size=70, leader=0) == heard(melee=9, morale=-3, size=900, leader=2)
+    assert heard(melee=10, morale=1, size=70, leader=0) == heard(melee=9, morale=-3, size=900, leader=2)
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -373,7 +373,7 @@ def test_python_equals_compiled_under_house_rules_and_edits(seed):
     house = {
         "tied_attack": "hit",
         "defend_ranged_with": "best",
-        "at_zero_rating": "rout",
+        "at_zero_rating": "fight_on",
         "attacking_tests_morale": False,
         "rally": "inspire",
         "rout_deaths": "1d10+20",
@@ -417,7 +417,7 @@ def test_a_mirror_battle_is_even(standing):
 @pytest.mark.parametrize("name", ["toll-road", "heron-ford", "field-of-crows"])
 def test_each_scenario_is_a_contest(name):
     first, second, *_ = battlebook.odds(example(name), 2000, seed=1).outcomes.values()
-    assert min(first, second) > 0.28
+    assert min(first, second) > 0.38
 
 
 def test_heron_ford_turns_on_its_terrain():

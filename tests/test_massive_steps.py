@@ -16,11 +16,18 @@ def sealed(blue="AB", red="CD"):
     return battle
 
 
-def test_no_step_holds_two_checks():
-    battle = Battle(example("heron-ford"), seed=1).play()
-    rolls = [[roll.what for line in step.lines for roll in line.rolls] for step in battle.steps]
-    assert max(map(len, rolls)) == 1
-    assert {made[0] for made in rolls if made} >= {"initiative", "roll_off", "attack", "defence", "morale", "deaths"}
+def test_each_check_shows_before_the_next_is_rolled():
+    battle = Battle(example("toll-road"), seed=1)
+    battle.next(), battle.next(), battle.enter([9, 10, 1, 2, 3, 20])
+    assert battle.question.what == "roll_off"
+    seen = set()
+    while not battle.over:
+        before = len(battle.lines)
+        battle.next(one_roll=True)
+        rolls = [roll.what for line in battle.lines[before:] for roll in line.rolls]
+        assert len(rolls) <= 1
+        seen.update(rolls)
+    assert seen >= {"initiative", "roll_off", "attack", "defence", "morale", "deaths"}
 
 
 def test_an_initiative_that_was_shown_stands():

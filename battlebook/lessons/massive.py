@@ -92,7 +92,8 @@ def orders(order: str = "charge", feet: int = 300) -> Shown:
     battle.next()
     ours, theirs = battle.now.units
     places = [("Longbows", ours.x, "bb-side0"), ("Ogres", theirs.x, "bb-side1")]
-    places += [("", 0, "bb-before")] * bool(ours.x)
+    if ours.x:
+        places.append(("", 0, "bb-before"))
     return Shown(
         f"{wording.ORDERS[ours.order]}.",
         lines(battle, "engaged", "struck", "attacked", "retreated", "rallied"),
@@ -135,7 +136,7 @@ def attack(ours: int = 15, theirs: int = 6, favours: int = 0, tied_attack: str =
     battle.enter([*FIRST, ours, theirs])
     after = battle.now.units[1]
     lost, shaken = before.melee - after.melee, after.morale < before.morale
-    headline = f"The ogres lose {lost}{', and 1 Morale' * shaken}." if lost else "A miss."
+    headline = f"The ogres lose {lost}{', and 1 Morale' if shaken else ''}." if lost else "A miss."
     tone: Tone = "good" if shaken else "fair" if lost else "bad"
     return Shown(headline, lines(battle, "struck", "attacked"), lost, f"−{lost}" if lost else "Miss", tone)
 

@@ -5,9 +5,10 @@ from typing import Any
 from battlebook.battle import Battle
 from battlebook.engine.edits import Change
 from battlebook.engine.table import Question
-from battlebook.systems.massive import doctrine, tables, turns, wording
+from battlebook.systems.massive import doctrine, turns, wording
 from battlebook.systems.massive.edits import PRESETS, AddCircumstance
 from battlebook.systems.massive.state import Phase, Unit
+from battlebook.systems.massive.warnings import warnings
 from battlebook.widgets.base import Group
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.massive_map import BattleMap, action_of
@@ -28,7 +29,7 @@ class OrderPicker(BattlePanel):
             "acting": acting,
             "plan": plan,
             "target_sealed": target and all(unit.key != target.key for unit in turns.has_acted(state)),
-            "warnings": [] if state.round > 1 or state.phase > Phase.COMMAND else tables.warnings(state)[:3],
+            "warnings": [] if state.round > 1 or state.phase > Phase.COMMAND else warnings(state)[:3],
             "explained": wording.ORDERS,
             "presets": PRESETS,
             "shown": wording.shown,

@@ -2,7 +2,7 @@
 
 from battlebook.engine.scenario import winners
 from battlebook.engine.system import System
-from battlebook.systems.massive import doctrine, edits, muster, rules, scenario, state, tables, wording
+from battlebook.systems.massive import doctrine, edits, muster, rules, scenario, settling, state, tables, wording
 
 SYSTEM = System(
     name="massive",
@@ -21,8 +21,8 @@ SYSTEM = System(
         edits.Move,
         edits.Call,
     ),
-    settle=edits.settle,
-    amends=("attack", "rally", "morale"),
+    settle=settling.settle,
+    amends=("initiative", "attack", "rally", "morale"),
     low_is_lucky=("deaths",),
     outcomes=lambda battle: winners(battle.sides),
     measures=tables.measures,

@@ -19,7 +19,8 @@ def carry(scenario: MassiveScenario, battle: Massive, following: Row, recovered:
         mustered = [each.model_dump(mode="json", exclude_defaults=True) for each in given.units]
         for unit in side.units:
             dead = unit.dead - int(unit.dead * recovered)
-            placed = {key: value for key, value in namesake(theirs["units"], unit.name).items() if key in PLACING}
+            awaited = namesake(theirs["units"], unit.name) or {"morale": unit.fresh_morale}
+            placed = {key: value for key, value in awaited.items() if key in PLACING}
             led = {"name": unit.name, "commander": unit.commander or None, "leader": unit.leader}
             strength = _survivors(unit, namesake(mustered, unit.name), dead)
             put(theirs["units"], unit.name, led | placed | strength if dead < unit.size else None)
@@ -33,14 +34,14 @@ def _survivors(unit: Unit, mustered: Row, dead: int) -> Row:
     if kinds := mustered.get("creatures"):
         left = [(each.name, each.number - lost) for each, lost in unit.fallen(dead)]
         return {"creatures": [namesake(kinds, name) | {"count": count} for name, count in left if count]}
-    # Reinforcements are in no scenario: their better rating is known, and both have worn down alike.
+    # An early save knows only a reinforcement's better rating, but both have worn down alike.
     worn = unit.fresh_rating - max(unit.melee, unit.ranged)
-    fresh = {"melee": unit.melee + worn, "ranged": unit.ranged + worn, "size": unit.size} | mustered
+    fresh = {"melee": unit.melee + worn, "ranged": unit.ranged + worn} | mustered | unit.fresh
     size = unit.size - dead
     return {
         "size": size,
-        "melee": fresh["melee"] * size // fresh["size"] if unit.has_melee else None,
-        "ranged": fresh["ranged"] * size // fresh["size"] if unit.range else None,
+        "melee": fresh["melee"] * size // unit.size if unit.has_melee else None,
+        "ranged": fresh["ranged"] * size // unit.size if unit.range else None,
         "range": unit.range or None,
         "speed": unit.speed,
         "modes": mode_names(unit.modes),

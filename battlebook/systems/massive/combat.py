@@ -2,7 +2,7 @@
 
 from battlebook.engine.verbs import ADVANTAGE, D20, DISADVANTAGE, Dice, rule
 from battlebook.systems.massive.state import FOR_GOOD, Area, Attacks, Circumstance, Massive, Order, Unit
-from battlebook.systems.massive.terrain import SLACK, inside
+from battlebook.systems.massive.terrain import SLACK, depth, inside
 
 MELEE, RANGED, BOTH = int(Attacks.MELEE), int(Attacks.RANGED), int(Attacks.BOTH)
 HIT = 3
@@ -70,18 +70,30 @@ def counts(battle: Massive, circumstance: Circumstance, kind: int) -> bool:
 
 @rule
 def holds(area: Area, attacker: Unit, defender: Unit) -> bool:
-    """Ground gives nothing against an enemy that shares it."""
-    return inside(area, attacker.x, attacker.y) and not inside(area, defender.x, defender.y)
+    """Ground counts for a unit inside it, against an enemy that is outside or less deep inside."""
+    if not inside(area, attacker.x, attacker.y):
+        return False
+    if not inside(area, defender.x, defender.y):
+        return True
+    return depth(area, attacker.x, attacker.y) > depth(area, defender.x, defender.y) + SLACK
 
 
 @rule
 def advantages(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> int:
-    """How many circumstances favour the attack."""
-    total = 0
-    for circumstance in attacker.circumstances:
-        total += counts(battle, circumstance, kind)
+    """How many circumstances favour the attack. Namesakes count once."""
+    battle.hits += 1
+    total = _not_yet_counted(battle, attacker.circumstances, kind)
     for area in battle.terrain:
         if len(area.grants) and holds(area, attacker, defender):
-            for circumstance in area.grants:
-                total += counts(battle, circumstance, kind)
+            total += _not_yet_counted(battle, area.grants, kind)
+    return total
+
+
+@rule
+def _not_yet_counted(battle: Massive, circumstances: list[Circumstance], kind: int) -> int:
+    total = 0
+    for circumstance in circumstances:
+        if counts(battle, circumstance, kind) and battle.counted_in[circumstance.name_number] != battle.hits:
+            battle.counted_in[circumstance.name_number] = battle.hits
+            total += 1
     return total

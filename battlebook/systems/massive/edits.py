@@ -10,9 +10,8 @@ from battlebook.engine.log import Said, openly, signed
 from battlebook.engine.model import Keyword, Name, Stat, Whole
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
-from battlebook.systems.massive import combat, doctrine, moves, muster, rules, turns
+from battlebook.systems.massive import moves, muster, rules, settling
 from battlebook.systems.massive import scenario as spec
-from battlebook.systems.massive.movement import enemies, gap
 from battlebook.systems.massive.state import FOR_GOOD, Massive, Phase, Side, Status, Unit
 from battlebook.systems.massive.wording import now, told, verdict
 
@@ -70,6 +69,7 @@ class ZoomIn(Edit):
     rating_change: Stat = 0
     morale_change: Annotated[int, Field(ge=-2 * spec.MAX_MORALE, le=2 * spec.MAX_MORALE), Whole] = 0
     fate: Annotated[Literal["fights_on", "routs", "leaves"], Keyword] = "fights_on"
+    tell_the_players: Annotated[bool, Field(title="Tell the players what happened")] = False
 
     def apply(self, battle: Massive) -> Said:
         unit = _unfinished(battle).find(self.unit, Unit)
@@ -79,12 +79,15 @@ class ZoomIn(Edit):
             rules.lose_rating(battle, unit, -self.rating_change)
             unit.worn = True
         else:
-            unit.melee += self.rating_change * unit.has_melee
-            unit.ranged += self.rating_change * bool(unit.range)
+            unit.melee += self.rating_change if unit.has_melee else 0
+            unit.ranged += self.rating_change if unit.range else 0
         rules.shift_morale(unit, self.morale_change)
         unit.status = {"routs": Status.ROUTED, "leaves": Status.LEFT}.get(self.fate, unit.status)
-        deed, gone = f"{self.what_happened.rstrip('.')}.", f" {unit.name}: {words(unit.status)}." * bool(unit.status)
-        return told(unit, f"{deed} {unit.name}: {now(unit)}.{gone}", deed + gone)
+        deed = [f"{self.what_happened.rstrip('.')}."]
+        numbers = [f"{unit.name}: {now(unit)}."]
+        gone = [f"{unit.name}: {words(unit.status)}."] if unit.status else []
+        heard = (deed if self.tell_the_players else []) + ([] if unit.side else numbers) + gone
+        return Said(" ".join(deed + numbers + gone), " ".join(heard))
 
 
 class NewCommander(Edit):
@@ -125,8 +128,7 @@ class Reinforce(Edit, spec.Unit):
             raise BattlebookError(f"{unit.name} would be off the map.")
         joining(unit, side.units)
         battle.queue.append(0)
-        if battle.phase <= Phase.INITIATIVE and battle.turn > side.side:
-            unit.order = doctrine.order(battle, unit)
+        settling.take_the_field(battle, unit)
         return openly(f"{side.name}: {unit.name} arrives on the field.")
 
 
@@ -162,38 +164,3 @@ def _unfinished(battle: Massive) -> Massive:
     if battle.phase == Phase.DEAD:
         raise BattlebookError("The fighting is over. Undo to go back to it.")
     return battle
-
-
-def settle(battle: Massive, was: Massive) -> None:
-    battle.survey()
-    for unit in battle.units:
-        _settle_unit(unit)
-    if battle.phase != Phase.ROLL_OFF:
-        battle.roller = 0
-    if battle.phase == Phase.DEAD:
-        return
-    if battle.phase == Phase.MORALE or not turns.contested(battle):
-        turns.next_check(battle, 0)
-    elif battle.phase == Phase.ACTION:
-        unit = turns.acting(battle)
-        if battle.begun:
-            foe = enemies(battle, unit)[battle.target]
-            rolled = combat.first_of(battle.attacks) if battle.struck else 0
-            battle.attacks &= 0 if foe.status else combat.in_range(battle, unit, gap(unit, foe)) | rolled
-        elif not battle.moved:
-            battle.from_x, battle.from_y = unit.x, unit.y
-        if unit.status or (battle.begun and not battle.attacks):
-            turns.next_action(battle, battle.turn + 1)
-
-
-def _settle_unit(unit: Unit) -> None:
-    if unit.ranged and not unit.range:
-        raise BattlebookError(f"{unit.name} cannot have a Ranged Rating with no range. Change the other one first.")
-    if unit.melee and not unit.has_melee:
-        raise BattlebookError(
-            f"{unit.name} cannot have a Melee Rating with no melee attack. Change the other one first."
-        )
-    unit.routed, unit.dead = unit.status == Status.ROUTED, min(unit.dead, unit.size)
-    # A new size comes out of the lowest CR, or is added to it.
-    if missing := sum(each.number for each in unit.creatures) - unit.size:
-        unit.creatures = [each._replace(number=each.number - lost) for each, lost in unit.fallen(missing)]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.state import words
 from battlebook.engine.table import Table
-from battlebook.systems.massive import movement, rules, turns
+from battlebook.systems.massive import combat, movement, rules, turns
 from battlebook.systems.massive.state import NOBODY, Going, Massive, Order, Phase, Status, Unit
 from battlebook.systems.massive.terrain import FAR, SLACK, distance, hinders, inside
 from battlebook.systems.massive.wording import from_the_ground, wording
@@ -18,7 +18,9 @@ class IllegalMove(BattlebookError):
 class Plan(NamedTuple):
     path: list[tuple[float, float]]  # From where the unit's turn began to where its move ends.
     target: Unit | None  # Whom it will attack.
+    kind: int  # Its next attack.
     ground: list[str]  # The circumstances that terrain will grant it.
+    diverted: tuple[Unit, Unit] | None  # The enemy that it makes for, and another that is in the way.
 
 
 def plan(battle: Massive, choices: dict[str, int]) -> Plan:
@@ -28,8 +30,11 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
         battle.table = Table(wording, 0, lambda question: choices.get(question.key, question.suggestion))
         rules.step(battle)
     end, path = (unit.x, unit.y), [start]
-    target = movement.enemies(battle, unit)[battle.target] if battle.attacks else None
-    ground = from_the_ground(battle, unit, target, battle.attacks) if target else []
+    foes, kind = movement.enemies(battle, unit), combat.first_of(battle.attacks)
+    target = foes[battle.target] if battle.attacks else None
+    ground = from_the_ground(battle, unit, target, kind) if target else []
+    engages = unit.order in (Order.CHARGE, Order.MARCH) and battle.aimed not in (NOBODY, battle.target)
+    diverted = (foes[battle.aimed], foes[battle.target]) if engages else None
     if by_hand or unit.order != Order.RETREAT:
         unit.x, unit.y = start
         movement.route(battle, unit, *end, 0.0)
@@ -37,7 +42,7 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
         while point.onward != NOBODY:
             point = battle.waypoints[point.onward]
             path.append((point.x, point.y))
-    return Plan([*path, end], target, ground)
+    return Plan([*path, end], target, kind, ground, diverted)
 
 
 def deploying(battle: Massive) -> bool:
@@ -50,8 +55,14 @@ def may_move(battle: Massive, unit: Unit) -> bool:
     return its_turn and not battle.begun and movement.allowance(unit) > 0
 
 
+def touching(battle: Massive, unit: Unit, x: float, y: float) -> list[Unit]:
+    """The enemies that the unit would be in contact with at that point."""
+    foes = movement.enemies(battle, unit)
+    return [foe for foe in foes if not foe.status and distance(x, y, foe.x, foe.y) <= battle.reach + SLACK]
+
+
 def checked(battle: Massive, unit: Unit, x: float, y: float) -> tuple[float, float]:
-    """Where a unit that is sent to a point ends up: there, or in contact with an enemy who stands there."""
+    """Where a unit that is sent to a point ends up. Sent to an enemy, it goes into contact, or as near as it can."""
     if unit.status != Status.ON_THE_FIELD:
         raise IllegalMove(f"{unit.name} is no longer on the field.")
     if not battle.holds(x, y):
@@ -74,14 +85,16 @@ def checked(battle: Massive, unit: Unit, x: float, y: float) -> tuple[float, flo
         )
     cost, allowed = movement.route(battle, unit, x, y, short), movement.allowance(unit)
     end_x, end_y = movement.advance(battle, unit, x, y, short, 0.0)
-    met, feet = movement.nearest(foes, end_x, end_y)
-    in_contact = feet <= battle.reach + SLACK
-    if distance(end_x, end_y, x, y) <= short + SLACK or (in_contact and met == index and room < battle.reach):
+    fighting, met = touching(battle, unit, unit.x, unit.y), touching(battle, unit, end_x, end_y)
+    if distance(end_x, end_y, x, y) <= short + SLACK or (foes[index] in met and room < battle.reach):
         return end_x, end_y
     if cost >= FAR:
         raise IllegalMove(f"{unit.name} has no way to get there: the terrain blocks it.")
-    if cost <= allowed + SLACK:
-        raise IllegalMove(f"{unit.name} would meet {foes[met].name} on the way, and a move stops at contact.")
+    newly_met = [foe.name for foe in met if foe not in fighting]
+    if newly_met and (short or cost <= allowed + SLACK):
+        raise IllegalMove(f"{unit.name} would meet {newly_met[0]} on the way, and a move stops at contact.")
+    if short:
+        return end_x, end_y
     ground = ", counting the terrain" if cost > distance(unit.x, unit.y, x, y) - short + 1 else ""
     raise IllegalMove(
         f"That takes {max(cost, allowed + 1):,.0f} ft of movement{ground}; "

@@ -58,6 +58,7 @@ def start(scenario: spec.MassiveScenario) -> Massive:
     for side, given in zip(battle.sides, scenario.sides, strict=True):
         count = len(given.units)
         side.units = [new_unit(battle, side, unit, (at + 0.5) / count) for at, unit in enumerate(given.units)]
+    battle.survey()
     return battle
 
 
@@ -67,8 +68,8 @@ def new_unit(battle: Massive, side: Side, unit: spec.Unit, down_the_line: float)
     x, y = unit.at or ((battle.width or 1400) * (1, 6)[side.side] / 7, (battle.height or 900) * down_the_line)
     creatures, working = [Creature(unit.name, unit.size or 0, "")], list[str]()
     if unit.creatures:
-        creatures = _in_order_of_death(unit)
-        unit, working = _built(unit, TABLE | battle.rating_table)
+        creatures = [_creature(given, unit.commander or "") for given in unit.creatures]
+        unit, working = _built(unit, creatures, battle.rating_table)
     return Unit(
         key=key,
         name=unit.name,
@@ -86,34 +87,38 @@ def new_unit(battle: Massive, side: Side, unit: spec.Unit, down_the_line: float)
         standing=Order[(unit.order or "none").upper()],
         modes=sum(MODES[mode] for mode in set(unit.modes)),
         commander=unit.commander or "",
-        creatures=creatures,
+        creatures=by_death(creatures),
         working=working,
         circumstances=[new_circumstance(key, side.side, each) for each in unit.circumstances],
         fresh_rating=max(unit.melee or 0, unit.ranged or 0),
         fresh_morale=unit.morale,
+        fresh={"melee": unit.melee or 0, "ranged": unit.ranged or 0},
         told={"Number": unit.reported} if unit.reported else {},
     )
 
 
-def _built(unit: spec.Unit, table: dict[str, str]) -> tuple[spec.Unit, list[str]]:
+def rating(creatures: list[Creature], kind: Attacks, table: dict[str, str]) -> tuple[int | None, list[str]]:
+    """What these creatures give for one kind of attack, and the working. It is None if none of them has it."""
+    armed = [(creature, (TABLE | table)[creature.cr]) for creature in creatures if creature.attacks & kind]
+    if not armed:
+        return None, []
+    whole, part = divmod(sum(creature.number * Fraction(adds) for creature, adds in armed), 1)
+    terms = " + ".join(f"{creature.number:,} {creature.name} (CR {creature.cr}) × {adds}" for creature, adds in armed)
+    rounding = f" and {part}, rounded down to {whole:,}" if part else ""
+    return int(whole), [f"{kind.name.title()}: {terms} = {whole:,}{rounding}"]
+
+
+def _built(unit: spec.Unit, creatures: list[Creature], table: dict[str, str]) -> tuple[spec.Unit, list[str]]:
     """The unit with the ratings that its creatures give it, and the working."""
-    working = []
-
-    def rating(label: str, creatures: list[spec.Creature]) -> int | None:
-        if not creatures:
-            return None
-        total = sum(each.count * Fraction(table[each.cr]) for each in creatures)
-        terms = " + ".join(f"{each.count:,} {each.name} (CR {each.cr}) × {table[each.cr]}" for each in creatures)
-        whole, part = divmod(total, 1)
-        working.append(f"{label}: {terms} = {whole:,}" + (f" and {part}, rounded down to {whole:,}" if part else ""))
-        return int(whole)
-
+    melee, for_melee = rating(creatures, Attacks.MELEE, table)
+    ranged, for_ranged = rating(creatures, Attacks.RANGED, table)
+    working = for_melee + for_ranged
     shooters = [each for each in unit.creatures if each.range]
     slowest = min(unit.creatures, key=lambda each: each.speed)
     shortest = min(shooters, key=lambda each: each.range or 0, default=None)
     values = {
-        "melee": rating("Melee", [each for each in unit.creatures if each.melee]),
-        "ranged": rating("Ranged", shooters),
+        "melee": melee,
+        "ranged": ranged,
         "range": shortest and shortest.range,
         "speed": TURNS_A_ROUND * slowest.speed,
         "modes": [mode for mode in MODES if all(mode in each.modes for each in unit.creatures)],
@@ -126,10 +131,9 @@ def _built(unit: spec.Unit, table: dict[str, str]) -> tuple[spec.Unit, list[str]
     return unit.model_copy(update=values), working
 
 
-def _in_order_of_death(unit: spec.Unit) -> list[Creature]:
-    commander = (unit.commander or "").casefold()
-    creatures = [Creature(each.name, each.count, each.cr, each.name.casefold() == commander) for each in unit.creatures]
-    return by_death(creatures)
+def _creature(given: spec.Creature, commander: str) -> Creature:
+    attacks = (Attacks.MELEE if given.melee else 0) | (Attacks.RANGED if given.range else 0)
+    return Creature(given.name, given.count, given.cr, given.name.casefold() == commander.casefold(), Attacks(attacks))
 
 
 def by_death(creatures: list[Creature]) -> list[Creature]:

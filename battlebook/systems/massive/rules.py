@@ -40,7 +40,8 @@ def give_orders(battle: Massive) -> None:
     side = battle.sides[battle.turn]
     for unit in side.units:
         if unit.status == Status.ON_THE_FIELD:
-            unit.order = choose(battle, "order", unit, doctrine.order(battle, unit))
+            suggested = unit.order if unit.ordered == battle.round else doctrine.order(battle, unit)
+            unit.order = choose(battle, "order", unit, suggested)
     note(battle, "sealed", side)
     battle.turn += 1
     if battle.turn == 2:
@@ -122,6 +123,7 @@ def engage(battle: Massive, unit: Unit) -> None:
     """Charge, Attack, Hold or March."""
     foes, marching = enemies(battle, unit), unit.order == Order.MARCH
     target = NOBODY if marching and battle.moved else choose(battle, "target", unit, doctrine.target(battle, unit))
+    battle.aimed = target
     if target != NOBODY:
         feet, short = gap(unit, foes[target]), doctrine.stand_off(battle, unit)
         if feet > short + SLACK and movement.allowance(unit) and not battle.moved:

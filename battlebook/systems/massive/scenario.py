@@ -45,7 +45,7 @@ Kind = Literal["open", "hill", "woods", "marsh", "rubble", "water", "cliff", "wa
 class HouseRules(Model):
     tied_attack: Annotated[Literal["miss", "hit"], Keyword] = "miss"
     defend_ranged_with: Annotated[Literal["ranged", "best"], Keyword] = "ranged"
-    at_zero_rating: Annotated[Literal["fight_on", "rout"], Keyword] = "fight_on"
+    at_zero_rating: Annotated[Literal["rout", "fight_on"], Keyword] = "rout"
     attacking_tests_morale: bool = True
     rally: Annotated[Literal["morale_check", "inspire"], Keyword] = "morale_check"
     rout_deaths: Annotated[
@@ -147,6 +147,6 @@ class MassiveScenario(Scenario):
 
     def warnings(self) -> list[str]:
         from battlebook.systems.massive.muster import start
-        from battlebook.systems.massive.tables import warnings
+        from battlebook.systems.massive.warnings import warnings
 
         return warnings(start(self))

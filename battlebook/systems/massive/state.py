@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from enum import IntEnum
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -68,6 +69,7 @@ class Creature(NamedTuple):
     number: int
     cr: str  # Empty in a unit that was typed as ratings.
     commander: bool = False
+    attacks: Attacks = Attacks.NEITHER  # The ratings that it adds to.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -75,6 +77,7 @@ class Circumstance(Actor):
     applies: Attacks = editable("applies to")
     round: int = FOR_GOOD  # The one round in which it counts.
     retired: bool = editable("retired", default=False)
+    name_number: Annotated[int, Field(exclude=True)] = 0  # Stands for its name, which compiled rules cannot read.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -90,8 +93,10 @@ class Unit(Actor):
     range: int = editable("range", 0)  # 0 if it has no ranged attack.
     speed: int = editable("speed", 0)
     size: int = editable("size", 1, MAX_COUNT)
-    standing: Order = editable("standing order")
-    order: Order = editable("this round's order", default=Order.NONE)  # Last round's, until the next is sealed.
+    standing: Order = editable("standing order", overrules="order")
+    # Last round's, until the next is sealed.
+    order: Order = editable("this round's order", default=Order.NONE, overrules="order")
+    ordered: int = 0  # The latest round in which the GM typed its order.
     modes: int
     commander: str
     creatures: list[Creature]
@@ -99,6 +104,7 @@ class Unit(Actor):
     circumstances: list[Circumstance]
     fresh_rating: int  # Its better rating, and its Morale, when it took the field.
     fresh_morale: int
+    fresh: dict[str, int] = field(default_factory=dict)  # Both its ratings at that time, for a campaign.
     readied: int = 0  # The round of its latest initiative roll.
     initiative: int = 0
     rank: int = 0  # What the queue is sorted by.
@@ -199,6 +205,7 @@ class Massive(State):
     moved: bool = False  # By hand.
     from_x: float = 0.0
     from_y: float = 0.0
+    aimed: int = NOBODY  # The enemy that it set out for. Another becomes its target by being in the way.
     target: int = NOBODY
     attacks: int = 0  # Still to be made, as bits.
     struck: bool = False  # The first of those has been rolled, and awaits the defence.
@@ -206,11 +213,26 @@ class Massive(State):
     winner: int = NOBODY
     # Worked out from the terrain, so never saved. The first is wherever a route starts.
     waypoints: Annotated[list[Waypoint], Field(exclude=True)] = field(default_factory=list)
+    # Scratch space: a running number for each hit, and the latest in which each name of a circumstance counted.
+    hits: Annotated[int, Field(exclude=True)] = 0
+    counted_in: Annotated[list[int], Field(exclude=True)] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.survey()
 
     def survey(self) -> None:
+        """Works out the fields that are not saved."""
+        self._number_circumstances()
+        self._find_waypoints()
+
+    def _number_circumstances(self) -> None:
+        numbers: dict[str, int] = {}
+        for held in chain((unit.circumstances for unit in self.units), (area.grants for area in self.terrain)):
+            for circumstance in held:
+                circumstance.name_number = numbers.setdefault(circumstance.name.casefold(), len(numbers))
+        self.counted_in = [0] * len(numbers)
+
+    def _find_waypoints(self) -> None:
         self.waypoints = [Waypoint(0.0, 0.0, NOBODY)]
         for index, area in enumerate(self.terrain):
             ring = area.corners() if area.going != Going.NORMAL else []

@@ -2,12 +2,9 @@
 
 from battlebook.engine.state import words
 from battlebook.engine.system import Measure, Row
-from battlebook.systems.massive.combat import strength
-from battlebook.systems.massive.state import Going, Massive, Unit
-from battlebook.systems.massive.terrain import hinders, inside
+from battlebook.systems.massive.state import Massive, Unit
 
 FEW_UNITS = 12
-HOPELESS_GAP = 20
 
 
 def ratings(unit: Unit) -> Row:
@@ -48,27 +45,3 @@ def measures(battle: Massive) -> list[Measure]:
         Measure(f"{unit.name} ({battle.sides[unit.side].name}) routs", [(unit, "routed")], chance=True)
         for unit in (battle.units if len(battle.units) <= FEW_UNITS else [])
     ]
-
-
-def warnings(battle: Massive) -> list[str]:
-    found = []
-    for side in battle.sides:
-        best, worst = max(side.units, key=strength), min(battle.sides[1 - side.side].units, key=strength)
-        if strength(best) - strength(worst) >= HOPELESS_GAP:
-            found.append(
-                f"{best.name} (rating {strength(best):,}) outclasses {worst.name} ({strength(worst):,}) by "
-                f"{HOPELESS_GAP} or more, so the dice will hardly matter between them. Try splitting the larger unit."
-            )
-    for unit in battle.units:
-        if 0 < unit.range < battle.reach:
-            found.append(
-                f"{unit.name} has a range of {unit.range} ft, but a move stops {battle.reach} ft from an enemy."
-            )
-        if not unit.has_melee and not unit.range:
-            found.append(f"{unit.name} has neither a melee nor a ranged attack.")
-        found += [
-            f"{unit.name} starts inside {area.name}, which blocks it. It can wade out at half speed."
-            for area in battle.terrain
-            if area.going == Going.BLOCKED and hinders(area, unit) and inside(area, unit.x, unit.y)
-        ]
-    return found

@@ -8,6 +8,7 @@ from battlebook.systems.massive.state import Area, Going, Massive, Unit
 
 SLACK = 0.01  # Distances are compared with this many feet to spare.
 FAR = 1e18
+HALVINGS = 16  # Enough to place a point on a rim to well within the slack.
 
 
 class Ray(NamedTuple):
@@ -50,6 +51,29 @@ def _scaled(area: Area, east: float, south: float) -> tuple[float, float]:
 def inside(area: Area, x: float, y: float) -> bool:
     u, v = _scaled(area, x - area.x, y - area.y)
     return u * u + v * v <= 1 if area.oval else abs(u) <= 1 and abs(v) <= 1
+
+
+@rule
+def depth(area: Area, x: float, y: float) -> float:
+    """How far a point inside the area is from its edge."""
+    u, v = _scaled(area, x - area.x, y - area.y)
+    wide, high = area.half_width, area.half_height
+    if area.oval:
+        return _to_the_rim(wide, high, abs(u) * wide, abs(v) * high)
+    return min((1 - abs(u)) * wide, (1 - abs(v)) * high)
+
+
+@rule
+def _to_the_rim(wide: float, high: float, x: float, y: float) -> float:
+    """An oval has no formula for this, so the quarter of the rim that holds the nearest point is halved repeatedly."""
+    turn = stride = 0.5  # The tangent of half the angle round the rim, which needs no trigonometry.
+    cos = sin = 0.0
+    for _ in range(HALVINGS):
+        scale = 1 / (1 + turn * turn)
+        cos, sin = (1 - turn * turn) * scale, 2 * turn * scale
+        stride /= 2
+        turn += stride if (wide * cos - x) * wide * sin > (high * sin - y) * high * cos else -stride
+    return distance(x, y, wide * cos, high * sin)
 
 
 @rule

@@ -12,7 +12,7 @@ from battlebook.engine.wording import Option, Wording
 from battlebook.systems.massive import combat, rules, turns
 from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
 from battlebook.systems.massive.movement import CLEAR, enemies, gap
-from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Side, Status, Unit
+from battlebook.systems.massive.state import NOBODY, Circumstance, Massive, Order, Phase, Side, Status, Unit
 from battlebook.systems.massive.tables import ratings
 from battlebook.systems.massive.terrain import distance
 
@@ -34,7 +34,7 @@ def stage(battle: Massive) -> Stage:
     match battle.phase:
         case Phase.COMMAND:
             name = battle.sides[battle.turn].name
-            deploy = " Drag units to deploy them." * (battle.round == 1)
+            deploy = " Drag units to deploy them." if battle.round == 1 else ""
             return Stage(f"Orders: {name}", "Seal the orders", "orders", f"{name}: give each unit an order.{deploy}")
         case Phase.INITIATIVE | Phase.ROLL_OFF:
             return Stage("Initiative", "Roll initiative", "initiative", "Every unit has its initiative die.")
@@ -54,7 +54,9 @@ def _plan(unit: Unit) -> str:
     """Shown when the action has no die to roll."""
     if unit.order in (Order.MARCH, Order.RETREAT):
         return "Drag the unit, or take the move shown."
-    return "No attack as things stand." + " Drag it, or take the move shown." * (unit.order == Order.CHARGE)
+    if unit.order == Order.CHARGE:
+        return "No attack as things stand. Drag it, or take the move shown."
+    return "No attack as things stand."
 
 
 def verdict(battle: Massive) -> str:
@@ -79,8 +81,30 @@ def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: i
 
 def from_the_ground(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> list[str]:
     """The names of the circumstances that `combat.advantages` counts for terrain."""
-    held = [area for area in battle.terrain if combat.holds(area, attacker, defender)]
-    return [each.name for area in held for each in area.grants if combat.counts(battle, each, kind)]
+    return _names(battle, _granted(battle, attacker, defender), kind)
+
+
+def _granted(battle: Massive, attacker: Unit, defender: Unit) -> list[Circumstance]:
+    return [granted for area in battle.terrain if combat.holds(area, attacker, defender) for granted in area.grants]
+
+
+def _names(battle: Massive, circumstances: list[Circumstance], kind: int) -> list[str]:
+    counting = [circumstance for circumstance in circumstances if combat.counts(battle, circumstance, kind)]
+    return list({circumstance.name_number: circumstance.name for circumstance in counting}.values())
+
+
+def explained(battle: Massive, unit: Unit, target: Unit | None, kind: int) -> str:
+    """The unit's order, and what it does for this attack. It gives nothing away about an order that is sealed."""
+    text = ORDERS.get(unit.order, "It has no order this round")
+    if not target:
+        return text
+    favoured = combat.has_advantage(unit, kind)
+    if not battle.struck and target not in turns.has_acted(battle):
+        return f"{text}, unless the target is retreating" if favoured else text
+    if target.order != Order.RETREAT:
+        return text
+    effect = "which cancels the advantage" if favoured else "so the attack has disadvantage"
+    return f"The target is retreating, {effect}"
 
 
 # What each roll needs
@@ -204,6 +228,9 @@ def engaged(battle: Massive, unit: Unit) -> Said:
     if battle.target == NOBODY:
         return openly(f"{text}{moved}.")
     foe = enemies(battle, unit)[battle.target]
+    if battle.aimed != battle.target:
+        text += f" towards {enemies(battle, unit)[battle.aimed].name}, stopped by {foe.name}"
+        return openly(f"{text}{moved}.{f' {foe.name} becomes its target.' if battle.attacks else ''}")
     if battle.attacks:
         return openly(f"{text}, against {foe.name}{moved}.")
     away = f"{foe.name}: {gap(unit, foe):,.0f} ft away"
@@ -231,11 +258,13 @@ def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin:
     if not lost:
         how = f"by {-margin}" if margin else "on a tie"
         return Said(f"{deed}: a miss {how}. {wear}{routs}", f"{deed}: a miss.{routs}")
-    parts = [f"{HIT} for the hit", *[f"{margin // TELLING} for the margin"] * (margin >= TELLING)]
-    own = [each.name for each in attacker.circumstances if combat.counts(battle, each, kind)]
-    parts += [f"1 for {name}" for name in own + from_the_ground(battle, attacker, defender, kind)]
+    parts = [f"{HIT} for the hit"]
+    if margin >= TELLING:
+        parts.append(f"{margin // TELLING} for the margin")
+    favours = _names(battle, attacker.circumstances + _granted(battle, attacker, defender), kind)
+    parts += [f"1 for {name}" for name in favours]
     why = f" ({', '.join(parts)})" if len(parts) > 1 else ""
-    cost = f"−{lost}{why}{' and −1 Morale' * (margin >= TELLING)}"
+    cost = f"−{lost}{why}{' and −1 Morale' if margin >= TELLING else ''}"
     text = f"{deed}: a hit by {margin}. {defender.name}: {cost}, {now(defender)}. {wear}{routs}"
     return Said(text, f"{deed}: a hit.{routs}")
 
@@ -262,7 +291,7 @@ def morale_checked(battle: Massive, unit: Unit, total: int) -> Said:
         )
     else:
         result = "steady"
-    text = f"{unit.name}, morale check {total}: {result}.{_routs(unit) * (total > rules.ROUTS)}"
+    text = f"{unit.name}, morale check {total}: {result}.{_routs(unit) if total > rules.ROUTS else ''}"
     return told(unit, text, _routs(unit).strip())
 
 
