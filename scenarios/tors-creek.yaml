@@ -14,6 +14,7 @@ players_briefing: >
 phases: 4
 battle_factor: 1d50
 berserk_booty: 1
+npc_runners: false
 outcomes:
   - name: Lose
     experience: 1 CP + 2 AP
@@ -28,8 +29,8 @@ outcomes:
     at: 130
     min_encounters: 8
     description: The raiders are finished as a fighting force.
-    money: 1d50+200
-    rewards: [A new weapon for each one lost, "Free mending of cloth, skin or leather armour", "All healing paid, for your animals too"]
+    money: 1d100+1d50+200  # The Draw's purse, and the Win's on top.
+    rewards: [Lost or spent weapons replaced, "Free mending of cloth, skin or leather armour", "All healing paid, for your animals too"]
 honours:
   - {name: A medal, at: 40, fame: 5}
   - {name: A second medal, at: 80, fame: 5, money: 100, rewards: [A dagger of +1 damage]}
@@ -181,7 +182,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     bandages: true
     salve: true
     checks: {conviction: 6, medical_aid: 5, persuade: 2, reason: 2}
-    plan: [Blessings, Brace!, Healing Others, Healing Others]
+    plan: [Rest, Blessings, Brace!, Healing Others]  # She is away in phase 1, as Wick's runner.
   - name: Wick
     constitution: 10
     hit_points: 21
@@ -191,6 +192,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     charisma: 16
     checks: {stealth: 7, perception: 4, persuade: 5, intelligence: 2}
     missions: [Battle Plan]
+    runner: Sela
     plan: [Fight!, Rally!, Rest, Rally!]
   - name: Ilya
     constitution: 13
@@ -202,7 +204,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     bandages: true
     checks: {stealth: 4, perception: 5, medical_aid: 2}
     missions: [How encompassing]
-    plan: [Covering Fire, Weak Defense, Rest, Skirmish]
+    plan: [Rest, Skirmish, Rest, Skirmish]  # With no runner, she misses phase 1.
   - name: Dorn
     constitution: 15
     hit_points: 32

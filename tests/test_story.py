@@ -149,7 +149,7 @@ def test_the_fallen_sit_out_until_healed():
     battle = creek(character(**FIGHTER), BOB)
     take(battle, "Fight!")
     battle.edit("Ann", hit_points=-3)
-    say(battle, "Failed", "Rest", "Heal Ann", "Survived")
+    say(battle, "Rest", "Heal Ann", "Survived")
     battle.enter([1, 4])
     assert (battle.round, battle.question.who.name) == (3, "Ann")
     assert (hero(battle).hit_points, hero(battle).points, hero(battle, "Bob").points) == (1 + 4 + 2, -5, 0)
@@ -159,9 +159,8 @@ def test_nobody_survives_on_no_hit_points():
     battle = creek(character(hit_points=9), BOB)
     take(battle, "Fight!")
     battle.edit("Ann", hit_points=0)
-    assert offered(battle) == ["Failed", "Died"]
+    assert battle.question.who.name == "Bob"
     assert odds(battle, 200, seed=1).chances["Ann falls"] == 1
-    battle.next()
     assert (hero(battle).status, hero(battle).points) == (Status.FALLEN, -5)
 
 
@@ -179,7 +178,7 @@ def test_the_dead_can_be_saved_in_the_next_phase_only(die, saved):
     battle = creek(character(constitution=15, **FIGHTER), BOB)
     take(battle, "Fight!")
     battle.edit("Ann", hit_points=-29)
-    say(battle, "Died")
+    battle.edit("Ann", status="dead")
     assert "Heal Ann" in locks(battle)
     say(battle, "Rest", "Heal Ann", "Survived")
     battle.enter([die])  # +2 for Constitution, and -2 for two full tens past zero.
@@ -237,7 +236,7 @@ def test_two_scouts_at_most_and_strong_scouting_needs_a_runner():
 
 @pytest.mark.parametrize(("stealth", "guards"), [(9, 3), (5, 3), (4, 6)])
 def test_failed_stealth_brings_guards(stealth, guards):
-    battle = creek(ANN, scouting=True)
+    battle = creek(ANN, scouting=True, npc_runners=True)
     scout(battle, "Battle Plan", "Ann", "An NPC")
     battle.enter([stealth])
     assert cues.round_cues(battle.state) == [[f"{guards} foes"]] * 3
@@ -291,10 +290,11 @@ def test_all_eight_levels_and_their_qualifiers():
 
 
 def test_rewards_add_up_as_published():
-    battle = ended(129, dice=[17, 10], who=character(berserk=True))
+    battle = ended(129, dice=[40, 17, 10], who=character(berserk=True))
     won = slip(battle.state, hero(battle))
-    assert (won.experience, won.money, won.fame) == ("1 CP + 2 AP", 200 + 17 + 129 + 100, 10)
+    assert (won.experience, won.money, won.fame) == ("1 CP + 2 AP", 40 + 17 + 200 + 129 + 100, 10)
     assert "dagger" in won.items
+    assert "Lost or spent weapons replaced" in won.items
     assert "captive" not in won.items
     battle = ended(79, factor=11, dice=[64, 9], who=character(berserk=True))
     won = slip(battle.state, hero(battle))

@@ -14,7 +14,7 @@ from battlebook import Battle, BattlebookError
 from battlebook.battle.simulation import Position
 from battlebook.engine.state import Actor, editables
 from battlebook.systems.story import cues
-from battlebook.systems.story.edits import Adapt, Call, GoNext, Help, NewDay, Superiority, Wound
+from battlebook.systems.story.edits import Adapt, Call, ChangeResult, GoNext, Help, NewDay, Superiority, Wound
 from battlebook.systems.story.state import Status
 from tests.kit import act_at_random, example, scenario
 from tests.story_kit import FIGHTER, character, creek, hero, rolled, say, take
@@ -223,6 +223,9 @@ def meddle(battle, luck):
                 battle.do(luck.choice([Help(helper=name), GoNext(character=name), Wound(character=name, wound="Ow")]))
             case 1:
                 battle.do(Superiority(character=name) if luck.random() < 0.9 else Call())
+            case 5:
+                result = luck.choice(["survived", "unrewarded", "failed", "died"])
+                battle.do(ChangeResult(character=name, result=result, phase=luck.choice([None, 1])))
             case 2 | 3 | 4:
                 battle.edit(name, status=luck.choice(list(Status)).name)
             case _:

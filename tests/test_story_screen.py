@@ -15,7 +15,7 @@ from tests.story_kit import FIGHTER, character, creek, say, take
 
 
 def text(panel):
-    return " ".join(re.sub(r"<[^>]*>", " ", panel.html).split())
+    return " ".join(re.sub(r"(?s)<select.*?</select>|<[^>]*>", " ", panel.html).split())
 
 
 def test_a_fall_that_has_happened_is_not_given_as_a_chance():
@@ -94,7 +94,11 @@ def test_slips_and_risks_can_be_changed():
     assert slips.act("withhold", character="party/Ann", value=True)
     assert battle.lines[-1].public == "Ann's reward is now: other rewards withheld; 1 CP + 2 AP."
     assert slips.act("withhold", character="party/Ann", value=False)
+    assert "500 silver crowns" in battle.lines[-1].public
+    assert "back to what was earned" in text(slips)
+    assert slips.act("reward", character="party/Ann", field="money", value="")
     assert "41 silver crowns" in battle.lines[-1].public
+    assert "back to what was earned" not in text(slips)
 
 
 def test_chart_data_has_negatives_thresholds_and_stamina():

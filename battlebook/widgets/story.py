@@ -3,7 +3,8 @@
 from typing import Any
 
 from battlebook.battle import Battle
-from battlebook.systems.story import basics, cues, edits, menus, narration, rewards, state
+from battlebook.battle.dice import read_faces
+from battlebook.systems.story import basics, cues, menus, narration, rewards, state, superiority
 from battlebook.widgets.base import Group, static
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.panels import Roster
@@ -12,7 +13,7 @@ from battlebook.widgets.panels import Roster
 class StoryPanel(BattlePanel):
     def view(self) -> dict[str, Any]:
         modules = {"basics": basics, "cues": cues, "menus": menus, "rewards": rewards, "terms": state}
-        return super().view() | modules | {"reckoning": narration.reckoning, "uses": edits.SUPERIORITY}
+        return super().view() | modules | {"reckoning": narration.reckoning, "superiority": superiority}
 
 
 class EncounterPicker(StoryPanel):
@@ -32,13 +33,21 @@ class EncounterPicker(StoryPanel):
     def do_spend(self, character: str, value: str) -> None:
         self.do_edit("Superiority", character=character, use=value)
 
-    def do_roll(self, question: str, value: str) -> None:
-        """Picks a way for the kit to settle things, and lets it roll."""
-        asked = self.battle.question
-        if not asked or (asked.key, asked.suggestion) != (question, int(value)):
-            self.do_pick(question, value)
-        if self.battle.question:
-            self.battle.next()
+    def do_roll(self, question: str, value: str, dice: str = "") -> list[int]:
+        """Picks a way for the kit to settle things, and lets it roll whatever the typed dice do not cover."""
+        with self.battle.as_one_action():
+            return self.battle.next(dice) if self._wants_dice(question, value) else list(read_faces(dice))
+
+    def do_own_dice(self, question: str, value: str, dice: str = "") -> list[int]:
+        """The same, but the kit rolls nothing."""
+        with self.battle.as_one_action():
+            if self._wants_dice(question, value):
+                return self.battle.enter(dice, one_stage=True)
+            return list(read_faces(dice))
+
+    def _wants_dice(self, question: str, value: str) -> bool:
+        self.do_pick(question, value)
+        return bool(self.battle.question and self.battle.question.roll)
 
 
 class RewardSlips(StoryPanel):
@@ -48,7 +57,10 @@ class RewardSlips(StoryPanel):
     classes = "bb-story-slips"
 
     def do_reward(self, character: str, field: str, value: str) -> None:
-        self.do_edit("Reward", {field: value or "0"}, character=character)
+        if value.strip():
+            self.do_edit("Reward", {field: value}, character=character)
+        else:
+            self.do_edit("AsEarned", character=character, part=field)
 
     def do_withhold(self, character: str, value: bool) -> None:
         self.do_edit("Withhold", {"withheld": value}, character=character)

@@ -3,6 +3,8 @@
 from battlebook.engine.verbs import D20, Dice, check, note, rule
 from battlebook.systems.story.state import (
     NOBODY,
+    NOTHING,
+    Beat,
     Character,
     Check,
     Encounter,
@@ -71,6 +73,12 @@ def award(fight: Fight) -> int:
 
 
 @rule
+def pay(battle: Story) -> int:
+    """What surviving would pay, with kills."""
+    return award(battle.fight) + battle.fight.kills * battle.kill_points
+
+
+@rule
 def on_offer(battle: Story, encounter: Encounter) -> bool:
     if encounter.closed or 0 < encounter.limit <= encounter.used:
         return False
@@ -89,6 +97,19 @@ def first_at(battle: Story, level: int) -> int:
 @rule
 def can_act(battle: Story, hero: Character) -> bool:
     return hero.status == Status.FIGHTING and hero.ready <= battle.round
+
+
+def why_no_help(battle: Story, helper: Character) -> str:
+    """Empty if they can stand in for the character whose turn it is."""
+    if helper is battle.party[battle.turn]:
+        return f"It is {helper.name}'s own encounter. Choose someone else to help."
+    if helper.down or helper.dying:
+        return f"{helper.name} is out of the battle."
+    if helper.guarding:
+        return f"{helper.name} is standing guard, and can do nothing else."
+    if helper.ready > battle.round and helper.deeds[battle.round].action == NOTHING:
+        return f"{helper.name} is out of this phase, and joins the battle in phase {helper.ready}."
+    return ""
 
 
 @rule
@@ -112,7 +133,9 @@ def begin_fight(battle: Story, index: int, foes: int, level: int, bonus: int) ->
     fight.encounter, fight.level, fight.foes, fight.first_foes = index, level, foes, foes
     fight.points, fight.bonus = battle.encounters[index].points, bonus
     fight.round = fight.helps = fight.kills = fight.wounds = fight.press = fight.ambush = 0
-    fight.result, fight.replaced = Result.OPEN, False
+    fight.result = Result.OPEN
+    fight.replaced = False
+    fight.beat = Beat.NEW_ROUND
     battle.part = Part.RESULT
 
 
@@ -128,14 +151,31 @@ def become(battle: Story, hero: Character, status: Status) -> None:
         hero.died_in = battle.round
     if status == Status.FIGHTING and hero.down and hero.full_hit_points:
         hero.hit_points = max(1, hero.hit_points)
-    hero.status, hero.down, hero.dead = status, status != Status.FIGHTING, status == Status.DEAD
+    if status == Status.FALLEN or status == Status.DEAD:
+        hero.hit_points = min(0, hero.hit_points)
+    hero.status = status
+    hero.down = status != Status.FIGHTING
+    hero.dead = status == Status.DEAD
+    hero.dying = False
     hero.fell = hero.fell or (hero.down and status != Status.WITHDRAWN)
 
 
 @rule
-def fall(battle: Story, hero: Character, died: bool) -> None:
+def go_down(battle: Story, hero: Character, died: bool, own_encounter: bool) -> None:
+    deed = hero.deeds[battle.round]
+    deed.health = hero.hit_points
+    if own_encounter:
+        deed.result = Result.DIED if died else Result.FAILED
+    else:
+        deed.mishap = Result.DIED if died else Result.FAILED
     become(battle, hero, Status.DEAD if died else Status.FALLEN)
     score(battle, hero, DEATH if died else FAILURE)
+
+
+@rule
+def fall(battle: Story, hero: Character, died: bool) -> None:
+    """In the encounter under way, which may be a comrade's."""
+    go_down(battle, hero, died, hero is battle.party[battle.turn])
     note(battle, "fell", hero)
 
 

@@ -2,10 +2,11 @@
 
 from battlebook.engine.verbs import D20, D100, DISADVANTAGE, Dice, check, note, rule
 from battlebook.systems.story.basics import TARGET, fall, penalty, revives, throw
-from battlebook.systems.story.state import NOBODY, Character, Cue, Encounter, Foe, Part, Story
+from battlebook.systems.story.state import NOBODY, Beat, Character, Cue, Encounter, Foe, Part, Story
 
 DANGER_SENSE = 4
-NIMBLE_FOOTWORK = 2
+EDGE = 2  # What Nimble Footwork adds to an armour class, and Sure Strike to an attack.
+NIMBLE_PRICE, SURE_PRICE = 1, 2
 CERTAIN = 10**12  # Chances are whole numbers out of this, so that 0.07 is exactly 7 faces of a d100.
 FATIGUE_RISK = CERTAIN // 20
 
@@ -30,42 +31,78 @@ def by_chance(battle: Story, hero: Character) -> None:
     note(battle, "chanced", hero)
     if draw < failure:
         fall(battle, hero, draw < death)
+    battle.part = Part.CONCLUDE
 
 
 @rule
-def combat_round(battle: Story, hero: Character) -> None:
+def quick_combat(battle: Story, hero: Character) -> None:
+    """Plays one beat."""
+    encounter = battle.encounters[battle.fight.encounter]
+    match battle.fight.beat:
+        case Beat.FOE_ATTACK:
+            if find_attack(battle, encounter):
+                foe_attacks(battle, hero, encounter)
+            else:
+                next_round(battle, hero, encounter)
+        case Beat.STRIKE:
+            strike(battle, hero, encounter)
+        case Beat.DAMAGE:
+            deal_damage(battle, hero, encounter)
+        case Beat.FOE_DAMAGE:
+            take_damage(battle, battle.party[battle.fight.target], encounter)
+        case Beat.NEW_ROUND:
+            next_round(battle, hero, encounter)
+        case Beat.PERCEPTION:
+            look_out(battle, hero, encounter)
+        case Beat.CONVICTION:
+            invoke(battle, hero, encounter)
+        case Beat.REVIVAL:
+            cling_to_life(battle, hero, battle.party[battle.fight.target])
+
+
+@rule
+def next_round(battle: Story, hero: Character, encounter: Encounter) -> None:
     fight = battle.fight
-    encounter = battle.encounters[fight.encounter]
+    if fight.round >= encounter.rounds:
+        battle.part = Part.CONCLUDE
+        return
     fight.round += 1
-    if fight.round == 1:
-        opening_checks(battle, hero, encounter)
     fight.foes += cued(encounter, fight.round, Cue.ARRIVAL)
     fight.replaced = fight.kills > 0 and encounter.replacement != NOBODY
-    if hero.hit_points > 0 and not encounter.defend_only and (fight.foes > 0 or fight.replaced):
-        strike(battle, hero, encounter)
-    for cue in (Cue.MELEE, Cue.REPLACEMENT, Cue.PRESS, Cue.EXPOSED, Cue.OPPORTUNITY, Cue.RETURN_FIRE):
-        for _ in range(attacks(battle, encounter, cue)):
-            if hero.hit_points > 0:
-                foe_attacks(battle, hero, encounter, cue)
+    fight.cue = Cue.MELEE
+    fight.made = fight.missed_by = 0
     if hero.hit_points <= 0:
-        fall(battle, hero, not revives(battle, hero))
-    if hero.down or fight.round >= encounter.rounds:
-        battle.part = Part.CONCLUDE
+        drop(battle, battle.turn)
+    elif fight.round == 1 and encounter.ambush:
+        fight.beat = Beat.PERCEPTION
+    elif fight.round == 1 and encounter.press:
+        fight.beat = Beat.CONVICTION
+    else:
+        fight.beat = Beat.STRIKE
 
 
 @rule
-def opening_checks(battle: Story, hero: Character, encounter: Encounter) -> None:
+def look_out(battle: Story, hero: Character, encounter: Encounter) -> None:
+    sense = ("danger sense", DANGER_SENSE if hero.danger_sense else 0)
+    fatigue = ("fatigue", -penalty(hero.stamina))
+    seen = check(battle, "perception", hero, D20, ("Perception", hero.perception), sense, fatigue)
+    battle.fight.ambush = 0 if seen >= TARGET else encounter.ambush
+    note(battle, "looked_out", hero)
+    battle.fight.beat = Beat.CONVICTION if encounter.press else Beat.STRIKE
+
+
+@rule
+def invoke(battle: Story, hero: Character, encounter: Encounter) -> None:
     fatigue = -penalty(hero.stamina)
-    if encounter.ambush:
-        sense = ("danger sense", DANGER_SENSE * hero.danger_sense)
-        seen = check(battle, "perception", hero, D20, ("Perception", hero.perception), sense, ("fatigue", fatigue))
-        battle.fight.ambush = 0 if seen >= TARGET else encounter.ambush
-        note(battle, "looked_out", hero)
-    if encounter.press:
-        total = check(battle, "conviction", hero, D20, ("Conviction", hero.conviction), ("fatigue", fatigue))
-        degree = 3 if total - hero.conviction - fatigue == 20 else 2 if total >= TARGET + 5 else int(total >= TARGET)
-        battle.fight.press = max(0, encounter.press - degree)
-        note(battle, "invoked", hero, degree)
+    total = check(battle, "conviction", hero, D20, ("Conviction", hero.conviction), ("fatigue", fatigue))
+    degree = 0
+    if total - hero.conviction - fatigue == 20:
+        degree = 3
+    elif total >= TARGET:
+        degree = 2 if total >= TARGET + 5 else 1
+    battle.fight.press = max(0, encounter.press - degree)
+    note(battle, "invoked", hero, degree)
+    battle.fight.beat = Beat.STRIKE
 
 
 @rule
@@ -90,19 +127,75 @@ def attacks(battle: Story, encounter: Encounter, cue: Cue) -> int:
 
 
 @rule
-def strike(battle: Story, hero: Character, encounter: Encounter) -> None:
-    """At the newest foe, until it falls. Its replacement steps in next round."""
+def find_attack(battle: Story, encounter: Encounter) -> bool:
+    """Moves on to the kind of the next attack, if this round has one left."""
     fight = battle.fight
-    foe = battle.foes[encounter.replacement if fight.replaced else encounter.foe]
+    for cue in (Cue.MELEE, Cue.REPLACEMENT, Cue.PRESS, Cue.EXPOSED, Cue.OPPORTUNITY, Cue.RETURN_FIRE):
+        if cue.value > fight.cue.value:
+            fight.cue = cue
+            fight.made = 0
+        if cue == fight.cue and fight.made < attacks(battle, encounter, cue):
+            return True
+    return False
+
+
+@rule
+def nearest_foe(battle: Story, encounter: Encounter) -> Foe:
+    """The newest, until it falls. Its replacement steps in next round."""
+    return battle.foes[encounter.replacement if battle.fight.replaced else encounter.foe]
+
+
+@rule
+def attacker(battle: Story, encounter: Encounter) -> Foe:
+    return battle.foes[encounter.replacement if battle.fight.cue == Cue.REPLACEMENT else encounter.foe]
+
+
+@rule
+def strike(battle: Story, hero: Character, encounter: Encounter) -> None:
+    fight = battle.fight
+    fight.beat = Beat.FOE_ATTACK
+    if encounter.defend_only or not (fight.foes > 0 or fight.replaced):
+        return
+    foe = nearest_foe(battle, encounter)
     fight.needed = foe.armor_class
     total = check(battle, "attack", hero, D20, ("attack", hero.attack), ("fatigue", -penalty(hero.stamina)))
-    hit = total >= fight.needed
-    damage = max(0, throw(battle, "damage", hero, hero.damage_dice)) if hit else 0
+    fight.missed_by = max(0, fight.needed - total)
+    helped = hero.keen and near_miss(battle)
+    if helped:
+        strike_surely(battle, hero)
+    elif not fight.missed_by:
+        fight.beat = Beat.DAMAGE
+    note(battle, "swung", hero, foe, helped)
+
+
+@rule
+def near_miss(battle: Story) -> bool:
+    """Whether Sure Strike would turn the attack that the character has just made."""
+    return battle.fight.beat == Beat.FOE_ATTACK and 0 < battle.fight.missed_by <= EDGE
+
+
+@rule
+def strike_surely(battle: Story, hero: Character) -> None:
+    hero.keen = False
+    hero.staked = max(0, hero.staked - SURE_PRICE)
+    battle.fight.missed_by = 0
+    battle.fight.beat = Beat.DAMAGE
+
+
+@rule
+def deal_damage(battle: Story, hero: Character, encounter: Encounter) -> None:
+    fight = battle.fight
+    foe = nearest_foe(battle, encounter)
+    damage = max(0, throw(battle, "damage", hero, hero.damage_dice))
     fight.wounds += damage
-    note(battle, "struck", hero, foe, hit, damage)
+    note(battle, "struck", hero, foe, damage)
     if fight.wounds >= foe.hit_points:
-        fight.foes -= not fight.replaced
-        fight.kills, fight.wounds, fight.replaced = fight.kills + 1, 0, False
+        if not fight.replaced:
+            fight.foes = max(0, fight.foes - 1)
+        fight.kills += 1
+        fight.wounds = 0
+        fight.replaced = False
+    fight.beat = Beat.FOE_ATTACK
 
 
 @rule
@@ -111,34 +204,76 @@ def attack_bonus(foe: Foe, hero: Character) -> int:
 
 
 @rule
-def foe_attacks(battle: Story, hero: Character, encounter: Encounter, cue: Cue) -> None:
-    fight, exposed = battle.fight, cue == Cue.EXPOSED
-    foe = battle.foes[encounter.replacement if cue == Cue.REPLACEMENT else encounter.foe]
-    target = stand_in(battle, hero) if fight.covered else hero
-    if target is not hero and not target.quick:
+def foe_attacks(battle: Story, hero: Character, encounter: Encounter) -> None:
+    fight = battle.fight
+    fight.made += 1
+    fight.missed_by = 0
+    fight.target = stand_in(battle) if fight.covered else battle.turn
+    target = battle.party[fight.target]
+    if not target.quick and target is not hero:
         note(battle, "turned_aside", target)
         return
-    fight.needed = target.armor_class - penalty(target.stamina) - target.exposure * exposed
+    foe = attacker(battle, encounter)
+    exposed = fight.cue == Cue.EXPOSED
+    fight.needed = target.armor_class - penalty(target.stamina) - (target.exposure if exposed else 0)
     dice = Dice(2, 20, DISADVANTAGE) if encounter.guarded and not exposed else D20
-    bonus = attack_bonus(foe, hero) + encounter.exposed_edge * exposed
-    margin = check(battle, "foe_attack", target, dice, ("attack", bonus)) - fight.needed
-    dodged = target.nimble and not exposed and 0 <= margin < NIMBLE_FOOTWORK
-    target.nimble = target.nimble and not dodged
-    hit = margin >= 0 and not dodged
-    damage = max(0, throw(battle, "foe_damage", target, foe.damage_dice)) if hit else 0
-    absorbed = min(damage, target.temporary)
-    target.temporary -= absorbed
-    target.hit_points -= damage - absorbed
-    note(battle, "attacked", target, foe, cue, hit, damage, dodged)
-    if target is not hero and target.hit_points <= 0:
-        fall(battle, target, not revives(battle, target))
+    bonus = attack_bonus(foe, hero) + (encounter.exposed_edge if exposed else 0)
+    fight.margin = check(battle, "foe_attack", target, dice, ("attack", bonus)) - fight.needed
+    if fight.margin >= 0:
+        fight.beat = Beat.FOE_DAMAGE
+    dodged = target.nimble and narrow_hit(battle)
+    if dodged:
+        dodge(battle, target)
+    note(battle, "assailed", target, foe, dodged)
 
 
 @rule
-def stand_in(battle: Story, hero: Character) -> Character:
-    for helper in battle.party:
+def narrow_hit(battle: Story) -> bool:
+    """Whether Nimble Footwork would turn the attack that has just hit."""
+    fight = battle.fight
+    return fight.beat == Beat.FOE_DAMAGE and fight.cue != Cue.EXPOSED and fight.margin < EDGE
+
+
+@rule
+def dodge(battle: Story, target: Character) -> None:
+    target.nimble = False
+    target.staked = max(0, target.staked - NIMBLE_PRICE)
+    battle.fight.beat = Beat.FOE_ATTACK
+
+
+@rule
+def take_damage(battle: Story, target: Character, encounter: Encounter) -> None:
+    foe = attacker(battle, encounter)
+    damage = max(0, throw(battle, "foe_damage", target, foe.damage_dice))
+    absorbed = min(damage, target.temporary)
+    target.temporary -= absorbed
+    target.hit_points -= damage - absorbed
+    battle.fight.beat = Beat.FOE_ATTACK
+    if target.hit_points <= 0:
+        drop(battle, battle.fight.target)
+    note(battle, "attacked", target, foe, damage)
+
+
+@rule
+def drop(battle: Story, who: int) -> None:
+    battle.party[who].dying = True
+    battle.fight.target = who
+    battle.fight.beat = Beat.REVIVAL
+
+
+@rule
+def cling_to_life(battle: Story, hero: Character, target: Character) -> None:
+    fall(battle, target, not revives(battle, target))
+    battle.fight.beat = Beat.FOE_ATTACK
+    if hero.down:
+        battle.part = Part.CONCLUDE
+
+
+@rule
+def stand_in(battle: Story) -> int:
+    for index, helper in enumerate(battle.party):
         if helper.standing_in and not helper.down:
             helper.standing_in -= 1
             battle.fight.covered -= 1
-            return helper
-    return hero
+            return index
+    return battle.turn

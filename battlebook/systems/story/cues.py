@@ -16,9 +16,13 @@ def check_name(check: Check) -> str:
     return check.name.replace("_", " ").title()
 
 
+def foe_attack(foe: Foe, edge: int = 0) -> str:
+    bonus = signed(foe.attack + edge)
+    return f"the character's attack {bonus}" if foe.outmatches else bonus
+
+
 def foe_line(foe: Foe) -> str:
-    attack = f"the character's attack {signed(foe.attack)}" if foe.outmatches else signed(foe.attack)
-    return f"{foe.name}: {attack} to hit, {foe.damage} damage, AC {foe.armor_class}, {foe.hit_points} hp"
+    return f"{foe.name}: {foe_attack(foe)} to hit, {foe.damage} damage, AC {foe.armor_class}, {foe.hit_points} hp"
 
 
 def conditions(battle: Story, encounter: Encounter) -> list[str]:
@@ -30,7 +34,7 @@ def conditions(battle: Story, encounter: Encounter) -> list[str]:
     elif encounter.replacement != NOBODY:
         lines.append(f"Replaced, on falling, by {foe_line(battle.foes[encounter.replacement])}")
     if encounter.exposed_edge:
-        lines.append(f"Exposed attacks are at {signed(foe.attack + encounter.exposed_edge)}")
+        lines.append(f"Exposed attacks are at {foe_attack(foe, encounter.exposed_edge)}")
     if encounter.guarded:
         lines.append("Doubled defence: attacks are at disadvantage")
     if encounter.defend_only:

@@ -6,18 +6,30 @@ from pydantic import Field
 
 from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.log import Said, counted, openly, signed
+from battlebook.engine.log import Said, counted, minus, openly, signed
 from battlebook.engine.model import Amount, Keyword, Name, Positive, Stat, Whole
 from battlebook.systems.story import entries as spec
-from battlebook.systems.story.basics import HELP, award, can_act
+from battlebook.systems.story import results, superiority
+from battlebook.systems.story.basics import HELP, award, can_act, why_no_help
 from battlebook.systems.story.rewards import slip
-from battlebook.systems.story.settling import latest_phase
 from battlebook.systems.story.setup import new_character, new_encounter
-from battlebook.systems.story.state import NOBODY, Character, Encounter, Foe, Outcome, Part, Status, Story
+from battlebook.systems.story.state import (
+    IN_A_FIGHT,
+    NOBODY,
+    Character,
+    Encounter,
+    Foe,
+    Outcome,
+    Part,
+    Result,
+    Status,
+    Story,
+)
+from battlebook.systems.story.tables import status
+from battlebook.systems.story.wording import action_name
 
 Who = Annotated[str, Pick(Character)]
-IN_A_FIGHT = (Part.RESULT, Part.COMBAT)
-SUPERIORITY = {"nimble_footwork": 1, "precision_attack": 2, "rally_resolve": 3}
+Use = Literal["nimble_footwork", "sure_strike", "precision_attack", "rally_resolve"]
 CROWD = 10
 
 
@@ -37,14 +49,18 @@ class Help(Edit):
     helper: Who
 
     def apply(self, battle: Story) -> Said:
-        helper, hero, fight = _standing(battle, self.helper), battle.party[battle.turn], battle.fight
+        helper = battle.find(self.helper, Character)
+        hero = battle.party[battle.turn]
+        fight = battle.fight
         if battle.part not in IN_A_FIGHT:
             raise BattlebookError("Help is given during an encounter. Choose one first.")
-        if helper is hero:
-            raise BattlebookError(f"It is {hero.name}'s own encounter. Choose someone else to help.")
+        if why := why_no_help(battle, helper):
+            raise BattlebookError(why)
         if award(fight) <= 0:
             raise BattlebookError(f"{hero.name}'s award is down to 0, so there can be no more help.")
-        fight.helps, fight.covered, helper.standing_in = fight.helps + 1, fight.covered + 1, helper.standing_in + 1
+        fight.helps += 1
+        fight.covered += 1
+        helper.standing_in += 1
         return openly(f"{helper.name} stands in for {hero.name}, whose award drops by up to {HELP}, to {award(fight)}.")
 
 
@@ -60,13 +76,45 @@ class Award(Edit):
 
     def apply(self, battle: Story) -> Said:
         hero = battle.find(self.character, Character)
-        phase = latest_phase(battle, hero) if self.phase is None else self.phase
+        phase = results.latest_phase(battle, hero) if self.phase is None else self.phase
         if phase > battle.round:
             raise BattlebookError(f"Phase {phase} has not begun.")
         hero.points += self.points
         hero.deeds[phase].points += self.points
         return openly(
             f"{hero.name}: {signed(self.points)} to the award for {f'phase {phase}' if phase else 'scouting'}."
+        )
+
+
+class ChangeResult(Edit):
+    """Change how a past encounter ended. Points, encounters won and the character's state follow.
+
+    Leave the phase empty for their latest.
+    """
+
+    label = "Change a result"
+    rule = "settling"
+
+    character: Who
+    result: Annotated[Literal["survived", "unrewarded", "failed", "died"], Keyword] = "survived"
+    phase: Positive | None = None
+
+    def apply(self, battle: Story) -> Said:
+        hero = battle.find(self.character, Character)
+        past = [at for at, deed in enumerate(hero.deeds) if results.is_past(deed)]
+        phase = self.phase or max(past, default=battle.round)
+        if phase not in past:
+            raise BattlebookError(f"{hero.name} has no finished encounter in phase {phase}.")
+        deed = hero.deeds[phase]
+        result = Result[self.result.upper()]
+        title = action_name(battle, deed.action)
+        if result == deed.result:
+            raise BattlebookError(f"That is already {hero.name}'s result in {title}")
+        results.change_result(battle, hero, phase, result)
+        score = f"It scores {minus(deed.points)}, for {minus(hero.points)} in all"
+        return openly(
+            f"{hero.name}, phase {phase}, {title}: the result is now {self.result}. "
+            f"{score}, and {hero.name} is {status(hero)}."
         )
 
 
@@ -106,23 +154,48 @@ class Wound(Edit):
         return openly(f"{hero.name} is carried off alive, with a lasting wound: {self.wound}.")
 
 
+class Cure(Edit):
+    """A lasting wound is overcome. Leave the wound empty for their latest."""
+
+    label = "Cure a wound"
+    rule = "wounds"
+
+    character: Who
+    wound: str | None = None
+
+    def apply(self, battle: Story) -> Said:
+        hero = battle.find(self.character, Character)
+        if not hero.wounds:
+            raise BattlebookError(f"{hero.name} has no lasting wound.")
+        named = [wound for wound in hero.wounds if not self.wound or wound.casefold() == self.wound.casefold()]
+        if not named:
+            raise BattlebookError(f"{hero.name} has no such wound, only: {'; '.join(hero.wounds)}.")
+        hero.wounds.remove(named[-1])
+        return openly(f"{hero.name} is cured of a lasting wound: {named[-1]}.")
+
+
 class Superiority(Edit):
-    """Spend Battlefield Superiority Points: Nimble Footwork 1, Precision Attack 2, Rally Resolve 3. One use a round."""
+    """Spend Battlefield Superiority Points, once a round.
+
+    Nimble Footwork costs 1, Sure Strike 2, Precision Attack 2 and Rally Resolve 3.
+    """
 
     label = "Spend Superiority Points"
     rule = "superiority"
     amends = True
 
     character: Who
-    use: Annotated[Literal["nimble_footwork", "precision_attack", "rally_resolve"], Keyword] = "nimble_footwork"
+    use: Annotated[Use, Keyword] = "nimble_footwork"
     combat_round: Positive | None = None
     within_20_ft: Amount = CROWD
     outnumbered_over_2_to_1: bool = False
-    allies: Annotated[int, Field(ge=4, le=1000), Whole] = 4
+    allies: Annotated[int, Field(ge=superiority.ALLIES, le=1000), Whole] = superiority.ALLIES
 
     def apply(self, battle: Story) -> Said:
-        hero, price, name = _standing(battle, self.character), SUPERIORITY[self.use], self.use.replace("_", " ").title()
-        round_ = self.combat_round or (battle.fight.round + 1 if battle.part in IN_A_FIGHT else 1)
+        hero = _standing(battle, self.character)
+        price = superiority.PRICES[self.use]
+        name = superiority.use_name(self.use)
+        round_ = self.combat_round or (max(1, battle.fight.round) if battle.part in IN_A_FIGHT else 1)
         when = f"{battle.round}.{battle.errands}.{battle.turn}.{round_}"
         if self.within_20_ft < CROWD and not self.outnumbered_over_2_to_1:
             raise BattlebookError(f"{name} needs {CROWD} in the melee within 20 ft, or odds of more than 2 to 1.")
@@ -130,24 +203,11 @@ class Superiority(Edit):
             raise BattlebookError(f"{name} costs {price}, and {hero.name} has {hero.superiority}.")
         if when in hero.superiority_spent:
             raise BattlebookError(f"{hero.name} has had a use in round {round_}. The GM tab takes a later round.")
-        hero.superiority -= price
+        if why := superiority.why_useless(battle, hero, self.use, self.allies):
+            raise BattlebookError(f"{name} would do nothing now: {why}.")
         hero.superiority_spent.append(when)
-        text = f"{hero.name} spends {counted(price, 'Superiority Point')} on {name}: {self._effect(battle, hero)}."
-        return openly(text)
-
-    def _effect(self, battle: Story, hero: Character) -> str:
-        if self.use == "nimble_footwork":
-            hero.nimble = True
-            return "+2 armour class against one attack"
-        if self.use == "precision_attack":
-            return "one attack is a critical hit on 1 less"
-        each = hero.charisma_score // self.allies
-        comrades = [other for other in battle.party if other is not hero and not other.down and other.full_hit_points]
-        comrades = sorted(comrades, key=lambda other: other.hit_points)[: self.allies]
-        for other in comrades:
-            other.temporary = max(other.temporary, each)
-        named = f", among them {', '.join(other.name for other in comrades)}" * bool(comrades)
-        return f"{counted(each, 'temporary hit point')} each for {self.allies} allies within 30 ft{named}"
+        effect = superiority.spend(battle, hero, self.use, self.allies)
+        return openly(f"{hero.name} spends {counted(price, 'Superiority Point')} on {name}: {effect}.")
 
 
 class NewDay(Edit):
@@ -169,7 +229,7 @@ class Join(Edit, spec.Fighter):
     rule = "phases"
 
     def apply(self, battle: Story) -> Said:
-        if battle.part >= Part.VERDICT:
+        if battle.fighting_over:
             raise BattlebookError("The fighting is over, so it is too late to join.")
         given = spec.Character(**self.model_dump(exclude={"reason"}))
         joining(new_character(given, battle.phases, {}), battle.party)
@@ -231,7 +291,27 @@ class Reward(Edit):
         hero = battle.find(self.character, Character)
         if not battle.over:
             raise BattlebookError("Roll the rewards first; then any of them can be changed.")
+        _drop_lapsed(battle, hero)
         hero.changed_rewards |= self.model_dump(exclude={"character", "reason"}, exclude_none=True)
+        return _new_slip(battle, hero)
+
+
+class AsEarned(Edit):
+    """Put a reward slip, or one part of it, back to what the character earned."""
+
+    label = "Restore a reward"
+    rule = "rewards"
+
+    character: Who
+    part: Annotated[Literal["experience", "money", "fame", "superiority", "items"] | None, Keyword] = None
+
+    def apply(self, battle: Story) -> Said:
+        hero = battle.find(self.character, Character)
+        if not battle.over:
+            raise BattlebookError("Roll the rewards first; then any of them can be changed.")
+        _drop_lapsed(battle, hero)
+        for part in [self.part] if self.part else list(hero.changed_rewards):
+            hero.changed_rewards.pop(part, None)
         return _new_slip(battle, hero)
 
 
@@ -247,11 +327,20 @@ class Withhold(Edit):
     def apply(self, battle: Story) -> Said:
         hero = battle.find(self.character, Character)
         hero.withheld = self.withheld
-        if self.withheld:
-            hero.changed_rewards = {part: each for part, each in hero.changed_rewards.items() if part == "experience"}
+        changes = hero.set_aside | hero.changed_rewards
+        hero.set_aside = {part: changes.pop(part) for part in list(changes) if self.withheld and part != "experience"}
+        hero.changed_rewards = changes
         if battle.over:
             return _new_slip(battle, hero)
         return Said(f"{hero.name}'s rewards will {'' if self.withheld else 'not '}be withheld.")
+
+
+def _drop_lapsed(battle: Story, hero: Character) -> None:
+    """Forgets what was typed for another outcome."""
+    if hero.changed_for not in (NOBODY, battle.verdict):
+        hero.changed_rewards = {}
+        hero.set_aside = {}
+    hero.changed_for = NOBODY
 
 
 def _new_slip(battle: Story, hero: Character) -> Said:
@@ -272,5 +361,5 @@ class Call(Edit):
         text = f"The outcome will be {battle.outcomes[battle.foregone].name}." if self.outcome else "The points decide."
         if not self.end_now:
             return Said(text)
-        battle.part, battle.called = max(battle.part, Part.VERDICT), True
+        battle.called = True
         return Said(f"The GM calls the battle. {text}", "The GM calls the battle.")

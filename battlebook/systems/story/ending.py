@@ -41,15 +41,36 @@ def reckon(battle: Story) -> None:
         hero.overrun = battle.outcomes[battle.verdict].all_fall and not hero.fell and not hero.down
         hero.paid = False
     note(battle, "reckoned", battle)
+    battle.turn = 0
     battle.part = Part.REWARDS
 
 
 @rule
 def roll_rewards(battle: Story) -> None:
-    for hero in battle.party:
+    """Pays the next survivor, or ends the battle if all are paid."""
+    for _ in range(len(battle.party)):
+        hero = battle.party[battle.turn]
         if not hero.dead and not hero.paid:
-            hero.paid, hero.loot = True, throw(battle, "loot", hero, battle.outcomes[battle.verdict].money_dice)
-            if hero.berserk and battle.berserk_booty:
-                hero.frenzied = check(battle, "berserk", hero, D20, ("Charisma", hero.charisma)) >= TARGET
-            note(battle, "rewarded", hero)
+            roll_loot(battle, hero)
+            return
+        battle.turn = battle.turn + 1 if battle.turn + 1 < len(battle.party) else 0
     battle.outcome = battle.verdict
+
+
+@rule
+def roll_loot(battle: Story, hero: Character) -> None:
+    hero.loot = throw(battle, "loot", hero, battle.outcomes[battle.verdict].money_dice)
+    hero.paid = True
+    if hero.berserk and battle.berserk_booty and not hero.tested:
+        note(battle, "looted", hero)
+        battle.part = Part.BOOTY
+    else:
+        note(battle, "rewarded", hero)
+
+
+@rule
+def roll_booty(battle: Story, hero: Character) -> None:
+    hero.frenzied = check(battle, "berserk", hero, D20, ("Charisma", hero.charisma)) >= TARGET
+    hero.tested = True
+    note(battle, "rewarded", hero)
+    battle.part = Part.REWARDS

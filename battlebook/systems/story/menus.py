@@ -8,13 +8,13 @@ from battlebook.systems.story import scouting
 from battlebook.systems.story.basics import (
     DEATH,
     FAILURE,
-    award,
     beaten,
     can_be_saved,
     fatigue_bonus,
     hurt,
     level_of,
     on_offer,
+    pay,
     penalty,
     skill,
 )
@@ -131,11 +131,11 @@ def title(battle: Story, hero: Character) -> list[Option]:
 
 @wording.choice("enter the result, or let the kit roll", "settling")
 def result(battle: Story, hero: Character) -> list[Option]:
-    check, pays = battle.encounters[battle.fight.encounter].check, award(battle.fight)
+    check = battle.encounters[battle.fight.encounter].check
     unarmed = "" if hero.quick else "It needs hit points, armour class, attack and damage"
     out = f"{hero.name} has no hit points left" * beaten(hero)
     return [
-        Option(Result.SURVIVED, "Survived", signed(pays + battle.fight.kills * battle.kill_points), out),
+        Option(Result.SURVIVED, "Survived", signed(pay(battle)), out),
         *([Option(Result.UNREWARDED, f"Survived, failed {check_name(check)}", "0", out)] if check else []),
         Option(Result.FAILED, "Failed", signed(FAILURE)),
         Option(Result.DIED, "Died", signed(DEATH)),

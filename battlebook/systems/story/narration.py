@@ -2,10 +2,10 @@
 
 from battlebook.engine.log import Said, counted, minus, openly, signed
 from battlebook.systems.story import ending
-from battlebook.systems.story.basics import DEATH, FAILURE, HELP, award, hurt, penalty
+from battlebook.systems.story.basics import DEATH, FAILURE, HELP, pay, penalty
 from battlebook.systems.story.cues import ATTACKS, check_name, level_name, secret
 from battlebook.systems.story.rewards import QUALIFIERS, slip
-from battlebook.systems.story.state import NOBODY, NPC, Character, Cue, Encounter, Foe, Mission, Story
+from battlebook.systems.story.state import NOBODY, NPC, Beat, Character, Encounter, Foe, Mission, Story
 from battlebook.systems.story.wording import faces_of, wording
 
 
@@ -73,8 +73,12 @@ def survived(battle: Story, hero: Character) -> Said:
     bounty = fight.kills * battle.kill_points
     terms = {"+ {} for fatigue": fight.bonus, "− {} for help": min(HELP * fight.helps, fight.points + fight.bonus)}
     working = " ".join(words.format(value) for words, value in (terms | {"+ {} for kills": bounty}).items() if value)
-    text = f"{hero.name} survives {battle.encounters[fight.encounter].name}"
-    return openly(f"{text} and scores {award(fight) + bounty}" + (f" ({fight.points} {working})." if working else "."))
+    encounter = battle.encounters[fight.encounter]
+    text = f"{hero.name} survives {encounter.name}"
+    text += f" and scores {pay(battle)}" + (f" ({fight.points} {working})." if working else ".")
+    if encounter.booty_percent and not encounter.booty_value:
+        return Said(f"{text} Enter the value of the foe's goods: {encounter.booty_percent}% is theirs.", text)
+    return openly(text)
 
 
 @wording.note("encounters")
@@ -114,25 +118,41 @@ def invoked(battle: Story, hero: Character, degree: int) -> Said:
 
 
 @wording.note("quick_combat")
-def struck(battle: Story, hero: Character, foe: Foe, hit: bool, damage: int) -> Said:
-    start, left = f"Round {battle.fight.round}: {hero.name}", foe.hit_points - battle.fight.wounds
-    if not hit:
+def swung(battle: Story, hero: Character, foe: Foe, helped: bool) -> Said:
+    start = f"Round {battle.fight.round}: {hero.name}"
+    if battle.fight.missed_by:
         return Said(f"{start} misses {foe.name} (AC {foe.armor_class}).", f"{start} misses.")
-    end = f"{left} hp left" if left > 0 else "it falls"
-    return Said(
-        f"{start} hits {foe.name} for {damage}: {end}.", f"{start} hits for {damage}{': the foe falls' * (left <= 0)}."
-    )
+    if helped:
+        return openly(f"{start} turns a miss into a hit with Sure Strike.")
+    return Said(f"{start} gets a blow through (AC {foe.armor_class}).")
 
 
 @wording.note("quick_combat")
-def attacked(battle: Story, hero: Character, foe: Foe, cue: Cue, hit: bool, damage: int, dodged: bool) -> Said:
-    kind = f"'s {ATTACKS[cue]}" if cue in ATTACKS else ""
-    if hit:
-        end = f"hits {hero.name} for {damage}: {minus(hero.hit_points)} hp left."
-    else:
-        end = f"misses {hero.name}" + (", thanks to Nimble Footwork." if dodged else f" (AC {battle.fight.needed}).")
+def struck(battle: Story, hero: Character, foe: Foe, damage: int) -> Said:
+    start = f"Round {battle.fight.round}: {hero.name} hits"
+    left = foe.hit_points - battle.fight.wounds
+    if left > 0:
+        return Said(f"{start} {foe.name} for {damage}: {left} hp left.", f"{start} for {damage}.")
+    return Said(f"{start} {foe.name} for {damage}: it falls.", f"{start} for {damage}: the foe falls.")
+
+
+def _by_foe(battle: Story, foe: Foe, end: str) -> Said:
     start = f"Round {battle.fight.round}:"
+    kind = f"'s {ATTACKS[battle.fight.cue]}" if battle.fight.cue in ATTACKS else ""
     return Said(f"{start} {foe.name}{kind} {end}", f"{start} a foe{kind} {end}")
+
+
+@wording.note("quick_combat")
+def assailed(battle: Story, hero: Character, foe: Foe, dodged: bool) -> Said:
+    if battle.fight.beat == Beat.FOE_DAMAGE:
+        return Said(_by_foe(battle, foe, f"gets past {hero.name}'s guard (AC {battle.fight.needed}).").text)
+    why = ", thanks to Nimble Footwork." if dodged else f" (AC {battle.fight.needed})."
+    return _by_foe(battle, foe, f"misses {hero.name}{why}")
+
+
+@wording.note("quick_combat")
+def attacked(battle: Story, hero: Character, foe: Foe, damage: int) -> Said:
+    return _by_foe(battle, foe, f"hits {hero.name} for {damage}: {minus(hero.hit_points)} hp left.")
 
 
 @wording.note("helping")
@@ -144,9 +164,18 @@ def turned_aside(battle: Story, helper: Character) -> Said:
 
 
 @wording.note("rest")
-def rested(battle: Story, hero: Character, healed: int) -> Said:
-    mended = f", and Medical Aid heals {healed}" if healed else ", but Medical Aid fails" * hurt(hero)
-    return openly(f"{hero.name} rests. Stamina is back to {hero.stamina}{mended}.")
+def rested(battle: Story, hero: Character) -> Said:
+    return openly(f"{hero.name} rests. Stamina is back to {hero.stamina}.")
+
+
+@wording.note("rest")
+def treated(battle: Story, hero: Character, works: bool) -> Said:
+    return openly(f"{hero.name}'s Medical Aid {'works' if works else 'fails'}.")
+
+
+@wording.note("rest")
+def recovered(battle: Story, hero: Character, healed: int) -> Said:
+    return openly(f"Medical Aid heals {healed}: {hero.name} has {hero.hit_points} hp.")
 
 
 @wording.note("healing")
@@ -194,7 +223,15 @@ def reckoned(battle: Story, _: Story) -> Said:
     outcome = battle.outcomes[battle.verdict]
     parts = [f"The outcome is {outcome.name}.", outcome.description.strip(), QUALIFIERS.get(outcome.grade)]
     told = " ".join(filter(None, parts))
-    return Said(f"{reckoning(battle)} {told}", told)
+    text = f"{reckoning(battle)} {told}"
+    if lapsed := [hero.name for hero in battle.party if hero.changed_for not in (NOBODY, battle.verdict)]:
+        text += f" Rewards that were typed for another outcome no longer count: {', '.join(lapsed)}."
+    return Said(text, told)
+
+
+@wording.note("rewards")
+def looted(battle: Story, hero: Character) -> Said:
+    return Said(f"{hero.name}'s loot is {hero.loot:,} {battle.coin}, before any berserker's booty.")
 
 
 @wording.note("rewards")

@@ -3,14 +3,20 @@
 from battlebook.engine.log import counted, signed
 from battlebook.engine.players import Entry, Figure, Secret, Sheet, figure
 from battlebook.engine.state import Actor
+from battlebook.systems.story.cues import foe_attack
 from battlebook.systems.story.ending import party_total
 from battlebook.systems.story.rewards import slip
 from battlebook.systems.story.state import NOTHING, VIGIL, Character, Deed, Part, Result, Story
 from battlebook.systems.story.tables import status
 from battlebook.systems.story.wording import action_name
 
-RECENT = 6  # How many phases the grid has room for.
-ENDINGS = {Result.FAILED: " (fell)", Result.DIED: " (died)", Result.UNREWARDED: " (no points)"}
+RECENT = 6  # How many phases the screen has room for.
+ENDINGS = {
+    Result.FAILED: " (fell)",
+    Result.DIED: " (died)",
+    Result.UNREWARDED: " (no points)",
+    Result.BROKEN_OFF: " (broken off)",
+}
 
 
 def sheets(battle: Story) -> list[Sheet]:
@@ -24,20 +30,21 @@ def sheets(battle: Story) -> list[Sheet]:
 
 def _character(battle: Story, hero: Character) -> Entry:
     # Only phases that have begun: how many there will be is a secret.
-    phases = range(max(0, battle.round - RECENT + 1), battle.round + 1)
-    scouted = any(each.scout or each.deeds[0].points for each in battle.party)
+    scouted = any(other.scout or other.deeds[0].points for other in battle.party)
     figures = [
-        Figure(f"Phase {at}" if at else "Scouting", _deed(battle, hero.deeds[at])) for at in phases if at or scouted
+        Figure(f"Phase {at}" if at else "Scouting", _deed(battle, hero.deeds[at]), detail=at <= battle.round - RECENT)
+        for at in range(0 if scouted else 1, battle.round + 1)
     ]
     figures += [figure(hero, "Points", hero.points), figure(hero, "Stamina", hero.stamina, full=hero.constitution)]
     if hero.full_hit_points:
         figures.append(figure(hero, "Hit points", hero.hit_points, full=hero.full_hit_points))
-    return Entry(hero.name, figures, status(hero) * (hero.down or hero.overrun))
+    return Entry(hero.name, figures, status(hero) if hero.down or hero.overrun or hero.dying else "")
 
 
 def _deed(battle: Story, deed: Deed) -> str:
     done = "" if deed.action == NOTHING else action_name(battle, deed.action) + ENDINGS.get(deed.result, "")
-    return f"{done} {signed(deed.points) * bool(deed.points)}".strip() or "–"
+    points = signed(deed.points) if deed.points else ""
+    return f"{done}{ENDINGS.get(deed.mishap, '')} {points}".strip() or "–"
 
 
 def _intelligence(battle: Story) -> list[Entry]:
@@ -64,7 +71,8 @@ def _intelligence(battle: Story) -> list[Entry]:
             text = counted(needed, "encounter")
             entries.append(secret(each, "Encounters needed", each.name, text, battle.knows_plan))
     for foe in battle.foes:
-        text = f"attack {signed(foe.attack)}, {foe.damage}, armour class {foe.armor_class}, {foe.hit_points} hit points"
+        attack = foe_attack(foe) if foe.outmatches else f"attack {foe_attack(foe)}"
+        text = f"{attack}, {foe.damage}, armour class {foe.armor_class}, {foe.hit_points} hit points"
         entries.append(secret(foe, "Statistics", foe.name, text))
     for offer in battle.encounters[VIGIL + 1 :]:
         text = f"{counted(offer.points, 'point')}, {counted(offer.rounds, 'round')}"

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from battlebook.engine.log import counted, signed
-from battlebook.systems.story.state import Character, Result, Story
+from battlebook.systems.story.state import NOBODY, Character, Encounter, Result, Story
 
 QUALIFIERS = {
     "total_loss": "Every character falls. Nearly all their goods are gone, and their name with them.",
@@ -46,9 +46,20 @@ class Slip:
         return "; ".join(filter(None, [self.remark, *self.lines(coin)])) or "no reward"
 
 
+def spoils(battle: Story) -> list[Encounter]:
+    """The encounters won whose foes had goods to share."""
+    won = {deed.action for hero in battle.party for deed in hero.deeds if deed.result == Result.SURVIVED}
+    return [encounter for at, encounter in enumerate(battle.encounters) if at in won and encounter.booty_percent]
+
+
+def typed(battle: Story, hero: Character) -> dict[str, Any]:
+    """The parts of a slip that the GM has changed, for this outcome."""
+    return hero.changed_rewards if hero.changed_for in (NOBODY, battle.verdict) else {}
+
+
 def slip(battle: Story, hero: Character) -> Slip:
     """What a character takes away, once the outcome is known."""
-    changes: dict[str, Any] = hero.changed_rewards
+    changes = typed(battle, hero)
     earned = _earned(battle, hero)
     return replace(earned, **changes, sources={} if "money" in changes else earned.sources)
 

@@ -4,7 +4,6 @@ from battlebook.engine.verbs import D20, Dice, check, choose, note, rule
 from battlebook.systems.story import combat, doctrine, ending, scouting
 from battlebook.systems.story.basics import (
     TARGET,
-    award,
     beaten,
     become,
     begin_fight,
@@ -13,6 +12,7 @@ from battlebook.systems.story.basics import (
     fatigue_bonus,
     hurt,
     level_of,
+    pay,
     penalty,
     revives,
     score,
@@ -39,13 +39,22 @@ MEDICAL_AID = Dice(1, 4, 0)
 @rule
 def step(battle: Story) -> None:
     hero = battle.party[battle.turn]
+    if battle.part == Part.COMBAT:  # By far the commonest.
+        combat.quick_combat(battle, hero)
+        return
     match battle.part:
         case Part.ACTION | Part.TITLE:
             choose_action(battle, hero)
         case Part.RESULT:
             settle_encounter(battle, hero)
-        case Part.COMBAT:
-            combat.combat_round(battle, hero)
+        case Part.CHANCE:
+            combat.by_chance(battle, hero)
+        case Part.CONCLUDE:
+            conclude(battle, hero)
+        case Part.FIRST_AID:
+            first_aid(battle, hero)
+        case Part.MENDING:
+            recover(battle, hero)
         case Part.OPENING:
             battle.factor = throw(battle, "battle_factor", battle, battle.factor_dice)
             note(battle, "factored", battle)
@@ -60,8 +69,8 @@ def step(battle: Story) -> None:
             ending.reckon(battle)
         case Part.REWARDS:
             ending.roll_rewards(battle)
-    if battle.part == Part.CONCLUDE:
-        conclude(battle, hero)
+        case Part.BOOTY:
+            ending.roll_booty(battle, hero)
     if battle.part == Part.NEXT:
         next_turn(battle)
 
@@ -127,12 +136,25 @@ def choose_action(battle: Story, hero: Character) -> None:
 
 @rule
 def rest(battle: Story, hero: Character) -> None:
-    hero.stamina, before = hero.constitution, hero.hit_points
-    if hurt(hero):
-        kit = ("bandages", int(hero.bandages)), ("salve", int(hero.salve))
-        if check(battle, "medical_aid", hero, D20, ("Medical Aid", hero.medical_aid), kit[0], kit[1]) >= TARGET:
-            mend(hero, check(battle, "healing", hero, MEDICAL_AID))
-    note(battle, "rested", hero, hero.hit_points - before)
+    hero.stamina = hero.constitution
+    note(battle, "rested", hero)
+    battle.part = Part.FIRST_AID if hurt(hero) else Part.NEXT
+
+
+@rule
+def first_aid(battle: Story, hero: Character) -> None:
+    bandages = ("bandages", 1 if hero.bandages else 0)
+    salve = ("salve", 1 if hero.salve else 0)
+    works = check(battle, "medical_aid", hero, D20, ("Medical Aid", hero.medical_aid), bandages, salve) >= TARGET
+    note(battle, "treated", hero, works)
+    battle.part = Part.MENDING if works else Part.NEXT
+
+
+@rule
+def recover(battle: Story, hero: Character) -> None:
+    before = hero.hit_points
+    mend(hero, check(battle, "healing", hero, MEDICAL_AID))
+    note(battle, "recovered", hero, hero.hit_points - before)
     battle.part = Part.NEXT
 
 
@@ -156,11 +178,15 @@ def enter(battle: Story, hero: Character, index: int) -> None:
 def settle_encounter(battle: Story, hero: Character) -> None:
     usual = Result.QUICK_COMBAT if hero.quick else Result.FAILED if beaten(hero) else Result.BY_CHANCE
     result = choose(battle, "result", hero, usual)
-    battle.fight.result, battle.part = result, Part.COMBAT if result == Result.QUICK_COMBAT else Part.CONCLUDE
-    if result == Result.BY_CHANCE:
-        combat.by_chance(battle, hero)
-    elif result == Result.FAILED or result == Result.DIED:
-        fall(battle, hero, result == Result.DIED)
+    battle.fight.result = result
+    if result == Result.QUICK_COMBAT:
+        battle.part = Part.COMBAT
+    elif result == Result.BY_CHANCE:
+        battle.part = Part.CHANCE
+    else:
+        battle.part = Part.CONCLUDE
+        if result == Result.FAILED or result == Result.DIED:
+            fall(battle, hero, result == Result.DIED)
 
 
 @rule
@@ -169,7 +195,7 @@ def conclude(battle: Story, hero: Character) -> None:
     if hero.down:
         abandon(battle, hero)
         return
-    dismiss_helpers(battle, hero)
+    leave_fight(battle, hero)
     battle.part = Part.NEXT
     if fight.encounter == GUARDS:
         note(battle, "fought_free", hero)
@@ -179,7 +205,7 @@ def conclude(battle: Story, hero: Character) -> None:
         heal(battle, hero, battle.party[fight.patient])
     elif earns_points(battle, hero):
         hero.deeds[battle.round].result = Result.SURVIVED
-        score(battle, hero, award(fight) + fight.kills * battle.kill_points)
+        score(battle, hero, pay(battle))
         battle.encounters_won += fight.points > 0
         note(battle, "survived", hero)
     else:
@@ -190,9 +216,10 @@ def conclude(battle: Story, hero: Character) -> None:
 
 @rule
 def abandon(battle: Story, hero: Character) -> None:
-    """The character is down, so their encounter or mission is over."""
-    dismiss_helpers(battle, hero)
-    hero.deeds[battle.round].result = Result.DIED if hero.dead else Result.FAILED
+    """The character is down, or the GM has called the battle, so their encounter or mission is over."""
+    leave_fight(battle, hero)
+    if hero.deeds[battle.round].result == Result.OPEN:
+        hero.deeds[battle.round].result = Result.BROKEN_OFF
     battle.part = Part.NEXT
     if battle.round:
         hand_back(battle)
@@ -201,12 +228,27 @@ def abandon(battle: Story, hero: Character) -> None:
 
 
 @rule
-def dismiss_helpers(battle: Story, hero: Character) -> None:
+def leave_fight(battle: Story, hero: Character) -> None:
+    hero.deeds[battle.round].award = pay(battle)
     hero.nimble = False
+    if battle.fight.staked:
+        return_stakes(battle)
     if battle.fight.covered:
         battle.fight.covered = 0
         for helper in battle.party:
             helper.standing_in = 0
+
+
+@rule
+def return_stakes(battle: Story) -> None:
+    """At the table the GM gives every use its effect. Where the kit rolls, one that came to nothing is free."""
+    fight = battle.fight
+    fight.staked = False
+    for hero in battle.party:
+        if hero.staked and (fight.result == Result.QUICK_COMBAT or fight.result == Result.BY_CHANCE):
+            hero.superiority = min(hero.full_superiority, hero.superiority + hero.staked)
+        hero.staked = 0
+        hero.nimble = hero.keen = False
 
 
 @rule

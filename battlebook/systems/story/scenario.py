@@ -1,12 +1,13 @@
 """The keys of a Story scenario, and the checks that its lists agree with one another."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, Self
+from itertools import pairwise
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
 from battlebook.engine.errors import did_you_mean
-from battlebook.engine.model import MAX_LIST, Amount, Keyword, Model, Name, Unique, Whole, problem
+from battlebook.engine.model import MAX_LIST, Amount, Keyword, Model, Name, Unique, Whole, keyword, problem
 from battlebook.engine.scenario import Scenario
 from battlebook.systems.story.entries import (
     HEALING,
@@ -17,6 +18,7 @@ from battlebook.systems.story.entries import (
     DiceText,
     Encounter,
     Foe,
+    Grade,
     Honour,
     Mission,
     Outcome,
@@ -24,6 +26,8 @@ from battlebook.systems.story.entries import (
 )
 
 USUAL_FOES = [Foe(name="Normal"), Foe(name="Skilled", attack=4, damage="1d12", armor_class=12, hit_points=32)]
+# Outcomes whose names say which is the better, worst first.
+LADDERS = (("lose", "loss", "defeat", "draw", "win", "victory"), get_args(Grade))
 
 
 class HouseRules(Model):
@@ -42,7 +46,26 @@ def _worst_first(outcomes: list[Outcome]) -> list[Outcome]:
         if band in seen:
             raise problem(f"{outcome.name} needs an 'at' of its own, to tell it from {seen[band]}", index)
         seen[band] = outcome.name
-    return sorted(outcomes, key=lambda each: (each.at is not None, each.at or 0, each.min_encounters))
+    # Any order but these two is kept, so that it can be pointed out.
+    return outcomes[::-1] if outcomes[::-1] == ranked(outcomes) else outcomes
+
+
+def ranked(outcomes: list[Outcome]) -> list[Outcome]:
+    """Worst first, by what each needs."""
+    return sorted(outcomes, key=lambda outcome: (outcome.at is not None, outcome.at or 0, outcome.min_encounters))
+
+
+def _misplaced(outcomes: list[Outcome]) -> list[str]:
+    """Warns of an outcome that needs less than one which its name, or else the listed order, makes worse."""
+    orders = []
+    for ladder in LADDERS:
+        rungs = {outcome.grade or keyword(outcome.name): outcome for outcome in outcomes}
+        orders.append([rungs[name] for name in ladder if name in rungs])
+    for order in [*orders, outcomes]:
+        for worse, better in pairwise(order):
+            if ranked([worse, better])[0] is better:
+                return [f"{better.name} needs less than {worse.name}, so it counts as the worse. Check each 'at'."]
+    return []
 
 
 def _known(name: str | None, known: dict[str, str], kind: str, *at: str | int) -> None:
@@ -73,6 +96,14 @@ class StoryScenario(Scenario):
     berserk_booty: Amount = 0
     superiority_award: Amount = 1
     party: Annotated[list[Character], Field(min_length=1, max_length=MAX_LIST), Unique]
+    _too_few_rounds: bool = PrivateAttr(default=False)
+
+    @model_validator(mode="after")
+    def _every_phase_is_played(self) -> Self:
+        """A Story battle always ends, so the limit that stops an endless one must never cut it short."""
+        self._too_few_rounds |= self.max_rounds < self.phases
+        vars(self)["max_rounds"] = max(self.max_rounds, MAX_PHASES)
+        return self
 
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
@@ -107,7 +138,10 @@ class StoryScenario(Scenario):
         return self
 
     def warnings(self) -> list[str]:
-        notes, lowest = [], self.outcomes[0]
+        notes = _misplaced(self.outcomes)
+        if self._too_few_rounds:
+            notes.append(f"'max_rounds' is below 'phases', so it is ignored: all {self.phases} phases are played.")
+        lowest = ranked(self.outcomes)[0]
         if lowest.at is not None or lowest.min_encounters:
             notes.append(f"{lowest.name} is the lowest outcome, so it also applies when its own conditions are unmet.")
         if self.house_rules.first_phase == "first_only" and not any(each.first for each in self.encounters):

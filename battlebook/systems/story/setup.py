@@ -9,7 +9,7 @@ from battlebook.engine.notation import parse
 from battlebook.engine.state import MAX_STAT, key_of
 from battlebook.engine.verbs import ADVANTAGE, DISADVANTAGE
 from battlebook.systems.story import entries as spec
-from battlebook.systems.story.scenario import StoryScenario
+from battlebook.systems.story.scenario import StoryScenario, ranked
 from battlebook.systems.story.state import (
     HEAL_ANYONE,
     NOBODY,
@@ -46,6 +46,7 @@ CUES = {"arrivals": Cue.ARRIVAL, "exposed": Cue.EXPOSED, "opportunity": Cue.OPPO
 
 def start(scenario: StoryScenario) -> Story:
     house = scenario.house_rules
+    outcomes = ranked(scenario.outcomes)
     foes = [Foe(**_named("foes", foe.name), side=1, **foe.model_dump(exclude={"name"})) for foe in scenario.foes]
     encounters = [new_encounter(each, foes) for each in [*BUILT_IN, *scenario.encounters]]
     for built_in in encounters[: len(BUILT_IN)]:
@@ -64,13 +65,13 @@ def start(scenario: StoryScenario) -> Story:
         party=[new_character(each, scenario.phases, actions) for each in scenario.party],
         encounters=encounters,
         missions=_missions(scenario),
-        outcomes=[_outcome(each) for each in scenario.outcomes],
+        outcomes=[_outcome(each) for each in outcomes],
         honours=[Honour(key=key_of("honours", each.name), **each.model_dump()) for each in scenario.honours],
         foes=foes,
         risks=[Risk(**_named("risk", level.title()), **risk.model_dump()) for level, risk in scenario.risk],
         fight=Fight(key="fight", name="The encounter under way"),
         vigil=defences[0] if defences else VIGIL,
-        foregone=_indexes(each.name for each in scenario.outcomes).get((scenario.foregone or "").casefold(), NOBODY),
+        foregone=_indexes(each.name for each in outcomes).get((scenario.foregone or "").casefold(), NOBODY),
     )
     read_dice(battle)
     return battle

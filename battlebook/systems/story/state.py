@@ -7,6 +7,7 @@ from battlebook.engine.state import Actor, State, editable
 from battlebook.systems.story.entries import MAX_COMBAT_ROUNDS, MAX_FOES, MAX_PHASES
 
 NOBODY = -1
+UNKNOWN = -1
 NPC = -2  # A runner from outside the party.
 # An action is an encounter's index, or one of these. LEVELS - level commits to a level; HEAL - index heals someone.
 REST, NOTHING, HEAL_ANYONE, LEVELS, HEAL = -1, -2, -3, -10, -20
@@ -37,6 +38,28 @@ class Part(IntEnum):
     NEXT = 9  # Between turns. A battle waits here only if nobody can act.
     VERDICT = 10
     REWARDS = 11
+    CHANCE = 12
+    FIRST_AID = 13
+    MENDING = 14
+    BOOTY = 15  # A berserker's check.
+
+
+IN_A_FIGHT = (Part.RESULT, Part.COMBAT, Part.CHANCE, Part.CONCLUDE)
+RESTING = (Part.FIRST_AID, Part.MENDING)
+ENDING = (Part.VERDICT, Part.REWARDS, Part.BOOTY)
+
+
+class Beat(IntEnum):
+    """What the next step of a quick combat does."""
+
+    NEW_ROUND = 0
+    PERCEPTION = 1
+    CONVICTION = 2
+    STRIKE = 3
+    DAMAGE = 4
+    FOE_ATTACK = 5
+    FOE_DAMAGE = 6
+    REVIVAL = 7
 
 
 class Status(IntEnum):
@@ -58,6 +81,7 @@ class Result(IntEnum):
     UNREWARDED = 4  # Survived, but missed the check that earns the points.
     FAILED = 5
     DIED = 6
+    BROKEN_OFF = 7  # By the GM, for no points either way.
 
 
 class Cue(IntEnum):
@@ -94,6 +118,9 @@ class Deed:
     action: int = NOTHING
     result: Result = Result.OPEN
     points: int = 0
+    award: int = UNKNOWN  # What surviving paid, or would have.
+    mishap: Result = Result.OPEN  # A fall outside their own encounter.
+    health: int = 0  # Their hit points before they fell.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -117,7 +144,7 @@ class Encounter(Actor):
     points: int = editable("points", 0)
     rounds: int = editable("rounds", 1, MAX_COMBAT_ROUNDS)
     limit: int = editable("limit (0 for none)", 0)
-    used: int = editable("uses taken", 0, default=0)
+    used: int = editable("uses taken", 0, default=0, result=True)
     first: bool = editable("first phase only")
     closed: bool = editable("off the menu", default=False)
     foes: int = editable("foes", 0, MAX_FOES)
@@ -129,7 +156,7 @@ class Encounter(Actor):
     offensive: bool = editable("offensive")
     check: Check = editable("check that earns the points")
     booty_percent: int = editable("booty, per cent", 0, 100)
-    booty_value: int = editable("value of the booty", 0)
+    booty_value: int = editable("value of the booty", 0, result=True)
     description: str
     foe: int
     replacement: int  # NOBODY if the fallen are not replaced.
@@ -142,8 +169,8 @@ class Mission(Actor):
     danger: int = editable("danger factor (0 for weak)", 0, 20)
     check: Check = editable("check")
     party_points: int = editable("points for the party")
-    tried: bool = editable("tried", default=False)
-    learnt: bool = editable("its secret is known", default=False)
+    tried: bool = editable("tried", default=False, result=True)
+    learnt: bool = editable("its secret is known", default=False, result=True)
     reveals: Secret
     description: str
     secret: str
@@ -175,13 +202,13 @@ class Honour(Actor):
 
 @dataclass(kw_only=True, eq=False)
 class Character(Actor):
-    points: int = editable("points", default=0)
+    points: int = editable("points", default=0, result=True)
     stamina: int = editable("stamina")
-    hit_points: int = editable("hit points")  # Below 0, the damage past zero.
-    status: Status = editable("status", default=Status.FIGHTING)
+    hit_points: int = editable("hit points", result=True)  # Below 0, the damage past zero.
+    status: Status = editable("status", default=Status.FIGHTING, result=True)
     constitution: int = editable("Constitution", 1)
     full_hit_points: int = editable("full hit points", 0)  # 0 if they are not tracked.
-    temporary: int = editable("temporary hit points", 0, default=0)
+    temporary: int = editable("temporary hit points", 0, default=0, result=True)
     quick: bool = editable("uses quick combat")
     armor_class: int = editable("armour class", 0)
     exposure: int = editable("armour class lost when exposed")
@@ -203,11 +230,11 @@ class Character(Actor):
     berserk: bool = editable("berserk")
     bandages: bool = editable("bandages")
     salve: bool = editable("salve or poultice")
-    superiority: int = editable("Superiority Points left", 0)
+    superiority: int = editable("Superiority Points left", 0, result=True)
     full_superiority: int = editable("Superiority Points", 0)
-    ready: int = editable("next acts in phase", 1, default=1)
-    guarding: bool = editable("guards a saved comrade", default=False)
-    loot: int = editable("loot", default=0)
+    ready: int = editable("next acts in phase", 1, default=1, result=True)
+    guarding: bool = editable("guards a saved comrade", default=False, result=True)
+    loot: int = editable("loot", default=0, result=True)
     withheld: bool = False  # Their rewards, except experience.
     plan: list[int]
     deeds: list[Deed]  # Scouting, then each phase.
@@ -217,30 +244,36 @@ class Character(Actor):
     offensives: int = 0
     scout: bool = False
     strong_runner: bool = False
+    dying: bool = False  # Out of hit points, with the revival check still to make.
     down: bool = False
     dead: bool = False
     died_in: int = 0
     fell: bool = False  # At any time.
     overrun: bool = False  # Fell only because the outcome says that everyone does.
     paid: bool = False  # Their loot has been rolled.
+    tested: bool = False  # Has made the berserker's check.
     frenzied: bool = False  # Earned the berserker's booty.
     standing_in: int = 0  # Attacks still to take for a comrade.
     nimble: bool = False  # Nimble Footwork is paid for and waiting.
+    keen: bool = False  # So is Sure Strike.
+    staked: int = 0  # Superiority Points paid in this encounter for what the kit has not yet made happen.
     superiority_spent: list[str] = field(default_factory=list)  # In which rounds.
     wounds: list[str]
     changed_rewards: dict[str, int | str] = field(default_factory=dict)
+    set_aside: dict[str, int | str] = field(default_factory=dict)  # Changed rewards, while they are withheld.
+    changed_for: int = NOBODY  # The outcome that those two belong to, once it has been overturned.
 
 
 @dataclass(kw_only=True, eq=False)
 class Fight(Actor):
     """The encounter that is under way."""
 
-    points: int = editable("award", 0, default=0)
-    bonus: int = editable("fatigue bonus", 0, default=0)
-    helps: int = editable("times helped", 0, default=0)
-    kills: int = editable("foes felled", 0, 10_000, default=0)
-    foes: int = editable("foes standing", 0, 10 * MAX_FOES, default=0)
-    wounds: int = editable("damage on the nearest foe", 0, default=0)
+    points: int = editable("award", 0, default=0, result=True)
+    bonus: int = editable("fatigue bonus", 0, default=0, result=True)
+    helps: int = editable("times helped", 0, default=0, result=True)
+    kills: int = editable("foes felled", 0, 10_000, default=0, result=True)
+    foes: int = editable("foes standing", 0, 10 * MAX_FOES, default=0, result=True)
+    wounds: int = editable("damage on the nearest foe", 0, default=0, result=True)
     encounter: int = 0
     first_foes: int = 0
     level: int = 0  # Also the level that has been committed to, before a title is chosen.
@@ -252,26 +285,33 @@ class Fight(Actor):
     ambush: int = 0
     covered: int = 0  # Attacks that helpers have yet to take.
     needed: int = 0  # By the attack that is being rolled.
+    beat: Beat = Beat.NEW_ROUND
+    cue: Cue = Cue.MELEE  # The kind of attack that the foes have got to in this round.
+    made: int = 0  # Attacks of that kind so far.
+    target: int = 0  # Whom the latest was aimed at.
+    margin: int = 0  # By how much it hit.
+    missed_by: int = 0  # The character's own attack, until the next die falls.
+    staked: bool = False  # Someone has Superiority Points at stake.
 
 
 @dataclass(kw_only=True, eq=False)
 class Story(State):
     round: int = 0  # The phase; 0 is scouting.
     phases: int = editable("phases", 1, MAX_PHASES)
-    factor: int = editable("Battle Factor", default=0)
+    factor: int = editable("Battle Factor", default=0, result=True)
     factor_roll: str = editable("Battle Factor roll")
-    party_points: int = editable("points for the party as a whole", default=0)
-    encounters_won: int = editable("scoring encounters survived", 0, default=0)
+    party_points: int = editable("points for the party as a whole", default=0, result=True)
+    encounters_won: int = editable("scoring encounters survived", 0, default=0, result=True)
     min_offensive: int = editable("offensive encounters needed of each", 0)
     kill_points: int = editable("points for a kill", 0)
     berserk_booty: int = editable("berserk booty for each point", 0)
     superiority_award: int = editable("Superiority Points awarded", 0)
     npc_runners: bool = editable("NPCs may be runners")
-    knows_battle_factor: bool = editable("players know the Battle Factor", default=False)
-    knows_foes: bool = editable("players know the foes", default=False)
-    knows_plan: bool = editable("players know the phases and encounters needed", default=False)
-    knows_offensive: bool = editable("players know the offensive minimum", default=False)
-    knows_thresholds: bool = editable("players know the thresholds", default=False)
+    knows_battle_factor: bool = editable("players know the Battle Factor", default=False, result=True)
+    knows_foes: bool = editable("players know the foes", default=False, result=True)
+    knows_plan: bool = editable("players know the phases and encounters needed", default=False, result=True)
+    knows_offensive: bool = editable("players know the offensive minimum", default=False, result=True)
+    knows_thresholds: bool = editable("players know the thresholds", default=False, result=True)
     fatigue_bonus: Fatigue = editable("house rule: fatigue bonus")
     first_only: bool = editable("house rule: First encounters only")
     open_menu: bool = editable("house rule: open menu")
@@ -295,3 +335,7 @@ class Story(State):
     owed: bool = False  # Some encounter has a use to hand back.
     called: bool = False  # The GM has ended the fighting.
     verdict: int = NOBODY  # The outcome, while loot is still to roll.
+
+    @property
+    def fighting_over(self) -> bool:
+        return self.part in ENDING

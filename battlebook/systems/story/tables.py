@@ -8,6 +8,8 @@ from battlebook.systems.story.state import Character, Status, Story
 
 
 def status(hero: Character) -> str:
+    if hero.dying:
+        return "dying"
     return words(Status.FALLEN if hero.overrun else hero.status)
 
 

@@ -7,7 +7,8 @@ from battlebook.engine.wording import RollWording, Wording
 from battlebook.systems.story.basics import TARGET
 from battlebook.systems.story.combat import CERTAIN, bands
 from battlebook.systems.story.cues import check_name, level_name
-from battlebook.systems.story.state import HEAL, LEVELS, REST, Character, Part, Story
+from battlebook.systems.story.rewards import spoils
+from battlebook.systems.story.state import HEAL, IN_A_FIGHT, LEVELS, REST, RESTING, Character, Part, Story
 
 wording = Wording()
 
@@ -21,12 +22,15 @@ def stage(battle: Story) -> Stage:
             return Stage("Battle Factor", "Roll the Battle Factor", "battle_factor", "Keep it from the players.")
         case Part.MISSION | Part.SEND | Part.SPY:
             return Stage(errand, "Roll the mission", "scouting", "The scout reports.")
-        case Part.ACTION | Part.TITLE | Part.RESULT | Part.COMBAT:
+        case part if part in (Part.ACTION, Part.TITLE, *IN_A_FIGHT, *RESTING):
             name = f"{battle.party[battle.turn].name}'s turn" if battle.round else errand
-            return Stage(name, "Roll the dice", "settling", "No more attacks are due.")
+            exchange = battle.fight.round if part in IN_A_FIGHT else 0
+            return Stage(name, "Roll the dice", "settling", "No more dice are due.", exchange)
         case Part.VERDICT:
-            return Stage("Outcome", "Announce the outcome", "outcome", "Last call to adjust an award or take a wound.")
-        case Part.REWARDS:
+            hints = [f"Enter the value of the goods from {won.name}" for won in spoils(battle) if not won.booty_value]
+            hint = hints[0] if hints else "Last call to adjust an award or take a wound."
+            return Stage("Outcome", "Announce the outcome", "outcome", hint)
+        case Part.REWARDS | Part.BOOTY:
             return Stage("Rewards", "Roll the rewards", "rewards", "Each survivor gets a reward slip.")
     if not battle.round:
         return Stage("Lull", "Begin the battle", "phases", "There is nothing more to scout.")
