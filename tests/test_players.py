@@ -123,8 +123,8 @@ def test_no_field_of_the_other_side_shows(name):
     if name == "tors-creek":
         battle.edit("battle", knows_plan=False, knows_offensive=False)
     before, tried = reports.players_view(battle), 0
-    party = getattr(battle.state, "party", None)
-    theirs = [each for each in battle.state.every(Actor) if (each not in party if party else each.side)]
+    party = getattr(battle.now, "party", None)
+    theirs = [each for each in battle.now.every(Actor) if (each not in party if party else each.side)]
     for actor in {type(each): each for each in theirs}.values():
         for field in editables(type(actor)).keys() - IN_PLAIN_SIGHT:
             old = getattr(actor, field)

@@ -1,14 +1,13 @@
 """Telling secrets, and the screen that follows the GM's battle."""
 
 import base64
-import os
 
 import pytest
 
 from battlebook import Battle, BattlebookError, reports
 from battlebook.widgets import PlayersScreen, Secrets
 from tests.kit import example
-from tests.test_players import CINEMATIC, ENEMY_TROOP, ENEMY_UNIT, MASSIVE, STORY, clicks, varied
+from tests.test_players import CINEMATIC, ENEMY_TROOP, ENEMY_UNIT, MASSIVE, STORY, clicks, varied, written
 
 
 def known(battle, name):
@@ -102,12 +101,10 @@ def test_the_screen_follows_the_latest_save_and_never_writes(tmp_path):
     screen.catch_up()
     assert "<b>Round 1</b>" in screen.html
 
-    os.utime(first.path, (1, 1))
     (tmp_path / "battles" / "the-traitor.battle").write_text("damaged")
     screen.catch_up()
     assert (screen.html, screen.error) == (PlayersScreen(first).html, "")
 
-    os.utime(tmp_path / "battles" / "the-traitor.battle", (2, 2))
     second = Battle(example(MASSIVE), seed=1)
     second.save(tmp_path / "battles" / "second.battle")
     screen.catch_up()
@@ -132,3 +129,45 @@ def test_the_briefing_is_the_players_own():
     assert all(text in page for text in ("Hold until dawn.", "Archers", "20 of 20", "about 300"))
     assert "steward" not in page
     assert "450" not in page
+
+
+@pytest.mark.parametrize("reported", [None, "a great host"])
+def test_a_hidden_secret_is_gone_from_the_screen_the_reports_and_the_tables(reported):
+    told, untold = (Battle(example(CINEMATIC), seed=1) for _ in range(2))
+    told.reveal("Orcs", "number", reported)
+    for battle in (told, untold):
+        battle.reveal("Goblins", "number")
+        battle.play(2)
+    assert written(told) != written(untold)
+    told.hide("Orcs", "number")
+    assert written(told) == written(untold)
+    assert PlayersScreen(told).html == PlayersScreen(untold).html
+    assert "Orcs, Number" in told.lines[0].text
+    for battle in (told, untold):
+        battle.reveal("Orcs", "number")
+    assert written(told) == written(untold)
+    assert reports.players_view(told).lines[-1].text.startswith("Revealed: Orcs, Number")
+
+
+@pytest.mark.parametrize("name", [CINEMATIC, MASSIVE, STORY])
+def test_the_briefing_stays_until_something_happens(name):
+    battle = Battle(varied(name, ("players_briefing", "Hold until dawn.")), seed=1)
+    screen = PlayersScreen(battle)
+    assert "Hold until dawn." in screen.html
+    battle.narrate("Drums.")
+    assert all(text in screen.html for text in ("Hold until dawn.", "Drums.", "data-pulse"))
+    battle.play(1)
+    assert "Hold until dawn." not in screen.html
+
+
+def test_every_reward_is_shown_at_the_end():
+    battle = Battle(example("lantern-gate"), seed=1).play()
+    (rewards,) = reports.players_view(battle).rewards
+    assert [entry.name for entry in rewards.entries] == [hero.name for hero in battle.state.party]
+    battle.undo()
+    assert reports.players_view(battle).rewards == []
+
+
+def test_a_long_name_on_the_map_is_shortened_by_whole_words():
+    name = "Imperial Genoese Heavy Crossbowmen of the North"
+    assert ">Imperial Genoese Heavy …</text>" in PlayersScreen(varied(MASSIVE, (*ENEMY_UNIT, "name", name))).html

@@ -14,6 +14,8 @@ import battlebook
 from battlebook import Battle, BattlebookError
 from battlebook.battle import saves
 from battlebook.engine.system import system_names
+from battlebook.reports import players_view
+from battlebook.widgets import GameTable, PlayersScreen
 from tests.kit import DATA, ROOT, example, standing
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs fork and POSIX permissions")
@@ -56,7 +58,7 @@ def test_a_full_disk_is_reported_and_caught_up_with(battle, monkeypatch):
     screen, saved = battlebook.show(battle), standing(battle)
     with monkeypatch.context() as patch:
         patch.setattr(saves, "_connect", cramped)
-        screen.to_end.click()
+        battle.play()
     assert "is not being saved" in screen.header.html
     assert "disk is full" in screen.header.html
     assert on_disk(battle) == saved
@@ -145,3 +147,76 @@ def test_saves_from_version_0_1_0_open_whole_and_play_on(system, tmp_path):
     while battle.can_undo:
         battle.undo()
     assert battle.steps == []
+
+
+def format_of(path):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("PRAGMA user_version").fetchone()[0]
+
+
+@pytest.fixture
+def mid_step(tmp_path):
+    """Never remake it. Version 0.1.0 revealed and hid the Orcs' number, revealed the Goblins', took the dice 4, 5
+    and 5, rolled the rest of the Constitution checks, and undid that."""
+    (tmp_path / "battles").mkdir()
+    return shutil.copyfile(DATA / "saves-mid-step/siege.battle", tmp_path / "battles/siege.battle")
+
+
+def test_a_format_1_save_left_in_the_middle_of_a_step_opens_whole(mid_step):
+    battle = Battle.open(mid_step)
+    assert battle.log["text"].tolist()[-2:] == ["Swordsmen: 3 lost (10% of 30).", "Archers: 2 lost (10% of 20)."]
+    assert battle.prompt.startswith("Knights, Constitution")
+    left = standing(battle)
+    battle.redo()
+    assert battle.log["text"].tolist()[6:] == [
+        "Swordsmen: 3 lost (10% of 30).",
+        "Archers: 2 lost (10% of 20).",
+        "Knights: no losses.",
+        "Orcs: 45 lost (10% of 450).",
+        "Sergeants: 5 lost (10% of 50).",
+        "Goblins: no losses.",
+    ]
+    opened = Battle.open(mid_step)
+    assert standing(opened) == standing(battle)
+    opened.undo()
+    assert standing(opened) == left == on_disk(opened)
+    assert opened.play(1).forces["count"].tolist() == [27, 18, 10, 405, 45, 25]
+
+
+def test_format_1_becomes_format_2_at_its_next_write_and_not_before(mid_step, tmp_path):
+    stored = mid_step.read_bytes()
+    battle, other = GameTable("cinematic", folder=tmp_path).battle, Battle.open(mid_step)
+    screen = PlayersScreen(folder=tmp_path)
+    assert not battle.refresh()
+    assert not battle.at_risk
+    assert (mid_step.read_bytes(), format_of(mid_step)) == (stored, 1)
+    battle.narrate("Dusk falls.")
+    assert format_of(mid_step) == 2
+    assert other.refresh()
+    assert on_disk(battle) == standing(battle) == standing(other)
+    screen.catch_up()
+    assert screen.html == PlayersScreen(battle).html
+    screen.close()
+
+
+def test_a_failed_write_leaves_format_1_as_it_was(mid_step, monkeypatch):
+    def fail(*_):
+        raise OSError("the disk is full")
+
+    stored, battle = mid_step.read_bytes(), Battle.open(mid_step)
+    with monkeypatch.context() as patch:
+        patch.setattr(saves.Save, "_put", fail)
+        battle.next()
+    assert mid_step.read_bytes() == stored
+    battle.next()
+    assert on_disk(battle) == standing(battle)
+
+
+def test_hiding_works_on_what_a_format_1_save_told(mid_step):
+    def told():
+        return [line.text for line in players_view(battle).lines if line.text.startswith("Revealed")]
+
+    battle = Battle.open(mid_step)
+    assert told() == ["Revealed: Goblins, Number: 25 of 25."]
+    battle.hide("Goblins", "number")
+    assert told() == []

@@ -1,28 +1,34 @@
 """One SQLite file a battle, and one transaction an action."""
 
 import json
+import os
 import sqlite3
 import uuid
 import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
+from urllib.parse import quote
 
 from pydantic import TypeAdapter
 
+from battlebook.battle.migration import finer_steps
 from battlebook.battle.timeline import Action, Timeline
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named
 
-FORMAT = 1
+FORMAT = 2
 APPLICATION = 0x42424F4B  # "BBOK"
+# Every revision that the file has been through, which tells a later copy from an earlier one. Format 1 has none.
+REVISIONS = "CREATE TABLE revisions (revision TEXT PRIMARY KEY) WITHOUT ROWID"
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION};
 PRAGMA user_version = {FORMAT};
+{REVISIONS};
 CREATE TABLE battle (setup TEXT NOT NULL, checksum INTEGER NOT NULL);
 CREATE TABLE head (revision TEXT NOT NULL, seed TEXT NOT NULL, cursor INTEGER NOT NULL, caption TEXT NOT NULL);
 CREATE TABLE actions (number INTEGER PRIMARY KEY, action TEXT NOT NULL, checksum INTEGER NOT NULL);
@@ -41,12 +47,15 @@ class Caption:
     title: str
     round: int
     outcome: str | None
+    name: str = ""  # The GM's own, if it has one.
+    played: float = 0  # In seconds since 1970. It is kept inside, because copying a file changes the file's time.
+    aside: bool = False  # Kept for later, and not played since.
 
     @property
     def text(self) -> str:
         if self.outcome:
-            return f"{self.title}: finished ({self.outcome})"
-        return f"{self.title}: {system_named(self.system).round_name(self.round).lower()}"
+            return f"{self.name or self.title}: finished ({self.outcome})"
+        return f"{self.name or self.title}: {system_named(self.system).round_name(self.round).lower()}"
 
 
 class Save:
@@ -54,6 +63,12 @@ class Save:
         self.path = path.absolute()
         self._revision = ""
         self._checksums: list[int] = []  # Of the actions last read.
+        self._file: os.stat_result | None = None  # By which it is known again under another name.
+
+    @property
+    def begun(self) -> bool:
+        """Whether there has been a file yet."""
+        return bool(self._revision)
 
     def caption(self) -> Caption:
         with self._reading() as db:
@@ -62,7 +77,25 @@ class Save:
     def is_behind(self) -> bool:
         """Whether the file has changed since it was last read or written here."""
         with self._reading() as db:
-            return bool(db.execute("SELECT revision FROM head").fetchone()[0] != self._revision)
+            return _revision(db) != self._revision
+
+    def is_intact(self) -> bool:
+        """Whether the file is the one last read or written here, or was played on from it."""
+        return self._is_in(self.path)
+
+    def follow(self) -> bool:
+        """Finds the file again after it, or a folder that holds it, was renamed. True if it did."""
+        if not self._file or self.path.exists():
+            return False
+        gone = next(path for path in (self.path, *self.path.parents) if path.parent.exists() or path == path.parent)
+        for sibling in gone.parent.glob("*"):
+            path = sibling / self.path.relative_to(gone)
+            # A copy is somebody's backup, so only the very same file will do.
+            with suppress(OSError):
+                if os.path.samestat(path.stat(), self._file) and self._is_in(path):
+                    self.path = path
+                    return True
+        return False
 
     def read(self, known: Timeline | None = None) -> tuple[Scenario, int, Timeline]:
         """The scenario, seed and timeline. The unchanged part of `known`, from the last read, is reused."""
@@ -73,7 +106,8 @@ class Save:
             checksums = [checksum for (checksum,) in db.execute("SELECT checksum FROM actions ORDER BY number")]
             same = 0
             if known and known.start == setup["start"]:
-                while same < min(len(checksums), len(self._checksums)) and checksums[same] == self._checksums[same]:
+                most = min(len(checksums), len(self._checksums), known.saved)
+                while same < most and checksums[same] == self._checksums[same]:
                     same += 1
             rows = db.execute("SELECT * FROM actions WHERE number >= ? ORDER BY number", (same,)).fetchall()
             if [number for number, *_ in rows] != list(range(same, len(checksums))):
@@ -87,7 +121,11 @@ class Save:
             for _ in range(cursor):
                 timeline.redo()
             system.restore(timeline.snapshot())
-            self._revision, self._checksums = revision, checksums
+            if _format(db) == 1:
+                finer_steps(system, int(seed), timeline)
+            self._checksums = checksums
+            self._revision = revision
+            self._file = self.path.stat()
             return scenario, int(seed), timeline
 
     def write(self, scenario: Scenario, seed: int, timeline: Timeline, caption: Caption) -> None:
@@ -96,44 +134,68 @@ class Save:
         if self.path.exists():
             with closing(_connect(self.path)) as db, db:
                 db.execute("BEGIN IMMEDIATE")
-                if db.execute("SELECT revision FROM head").fetchone() != (self._revision,):
+                if _revision(db) != self._revision:
                     raise Overtaken(f"{self.path.name} has been changed in another window.")
-                _put(db, head, timeline, timeline.saved)
+                if _format(db) == 1:
+                    db.execute(REVISIONS)
+                    db.execute(f"PRAGMA user_version = {FORMAT}")
+                self._put(db, head, timeline, timeline.saved)
         else:
             self._create(scenario, head, timeline)
-        self._revision, self._checksums, timeline.saved = head[0], [], len(timeline.actions)
+        self._revision = head[0]
+        self._checksums = []
+        self._file = self.path.stat()
+        timeline.saved = len(timeline.actions)
 
     def _create(self, scenario: Scenario, head: tuple[Any, ...], timeline: Timeline) -> None:
-        # Built under another name, so that a crash cannot leave half a save.
+        # To make the folder again would leave a stale battle in the real one, wherever that has gone.
+        if self.begun and not self.path.parent.exists():
+            raise FileNotFoundError("its folder has been moved or deleted")
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        # Built under another name, so that a crash cannot leave half a save.
         draft = self.path.with_name(f".{head[0]}.tmp")
         setup = {"scenario": scenario.model_dump(mode="json", exclude_none=True), "start": timeline.start}
         try:
             with closing(sqlite3.connect(draft)) as db, db:
                 db.executescript(f"BEGIN; {SCHEMA}")
                 db.execute("INSERT INTO battle VALUES (?, ?)", _summed(json.dumps(setup).encode()))
-                _put(db, head, timeline, 0)
+                self._put(db, head, timeline, 0)
             draft.rename(self.path)
         finally:
             draft.unlink(missing_ok=True)
 
+    def _put(self, db: sqlite3.Connection, head: tuple[Any, ...], timeline: Timeline, first: int) -> None:
+        db.execute("DELETE FROM head")
+        db.execute("INSERT INTO head VALUES (?, ?, ?, ?)", head)
+        db.execute("INSERT OR IGNORE INTO revisions VALUES (?), (?)", (self._revision or head[0], head[0]))
+        db.execute("DELETE FROM actions WHERE number >= ?", (first,))
+        actions = enumerate(timeline.actions[first:], first)
+        rows = ((number, *_summed(_actions().dump_json(action))) for number, action in actions)
+        db.executemany("INSERT INTO actions VALUES (?, ?, ?)", rows)
+
+    def _is_in(self, path: Path) -> bool:
+        with suppress(sqlite3.Error), closing(_connect(path)) as db:
+            table = "head" if _format(db) == 1 else "revisions"
+            return bool(db.execute(f"SELECT 1 FROM {table} WHERE revision = ?", (self._revision,)).fetchone())
+        return False
+
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         name = self.path.name
-        if not self.path.is_file():
-            raise BattlebookError(f"There is no file {self.path}.")
         try:
+            if not self.path.is_file():
+                raise BattlebookError(f"There is no file {self.path}.")
             with closing(_connect(self.path)) as db:
                 if db.execute("PRAGMA application_id").fetchone() != (APPLICATION,):
                     raise BattlebookError(f"{name} is not a saved battle.")
-                if (found := db.execute("PRAGMA user_version").fetchone()[0]) > FORMAT:
+                if (found := _format(db)) > FORMAT:
                     raise BattlebookError(
                         f"{name} was saved by a newer battlebook (format {found}). Upgrade to open it."
                     )
                 yield db
         except BattlebookError:
             raise
-        except sqlite3.OperationalError as error:
+        except (sqlite3.OperationalError, OSError) as error:
             raise BattlebookError(f"{name} cannot be read: {error}. It was left untouched.") from error
         except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
             raise BattlebookError(f"{name} is damaged, or is not a saved battle. It was left untouched.") from error
@@ -144,17 +206,17 @@ def _actions() -> TypeAdapter[Action]:
     return TypeAdapter(Action)
 
 
-def _connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, isolation_level=None)
+def _connect(path: PurePath) -> sqlite3.Connection:
+    # Not `as_uri`, which turns a Windows network folder into a host, and SQLite refuses hosts.
+    return sqlite3.connect(f"file:{quote(bytes(path), safe='')}?mode=rw", uri=True, isolation_level=None)
 
 
-def _put(db: sqlite3.Connection, head: tuple[Any, ...], timeline: Timeline, first: int) -> None:
-    db.execute("DELETE FROM head")
-    db.execute("INSERT INTO head VALUES (?, ?, ?, ?)", head)
-    db.execute("DELETE FROM actions WHERE number >= ?", (first,))
-    actions = enumerate(timeline.actions[first:], first)
-    rows = ((number, *_summed(_actions().dump_json(action))) for number, action in actions)
-    db.executemany("INSERT INTO actions VALUES (?, ?, ?)", rows)
+def _format(db: sqlite3.Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _revision(db: sqlite3.Connection) -> str:
+    return "".join(db.execute("SELECT revision FROM head").fetchone() or ())
 
 
 def _summed(data: bytes) -> tuple[str, int]:

@@ -2,7 +2,9 @@
 
 import secrets
 import sqlite3
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import Self
@@ -19,7 +21,10 @@ class SavedBattle(Record):
     def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
         timeline = Timeline(scenario.rules.snapshot(scenario.start()))
         super().__init__(scenario, secrets.randbelow(10**9) if seed is None else seed, timeline)
+        self.name = ""  # For the lists of battles, in place of the scenario's title.
         self.unsaved = ""  # Why the last action is not on disk, if it should be.
+        self.notice = ""  # What befell the file, and what was done about it.
+        self._aside = False
         self._save: Save | None = None
         self._watchers: list[WeakMethod[Callable[[], None]]] = []
 
@@ -29,7 +34,9 @@ class SavedBattle(Record):
         save = Save(Path(path))
         scenario, seed, timeline = save.read()
         battle = cls(scenario, seed)
-        battle.timeline, battle._save = timeline, save if autosave else None
+        battle.timeline = timeline
+        battle.name = save.caption().name
+        battle._save = save if autosave else None
         return battle
 
     @property
@@ -38,26 +45,61 @@ class SavedBattle(Record):
 
     @property
     def caption(self) -> Caption:
-        return Caption(self.system.name, self.scenario.title, self.round, self.outcome)
+        title = self.scenario.title
+        return Caption(self.system.name, title, self.round, self.outcome, self.name, time.time(), self._aside)
 
-    def save(self, path: str | PathLike[str], now: bool = True) -> None:
-        """Saves to a new file after every action, and at once unless `now` is false."""
+    @property
+    def at_risk(self) -> bool:
+        """Whether it has play that belongs in its file and is not there."""
         with self.lock:
-            save = Save(Path(path))
-            if save.path.exists() and save.path != self.path:
-                raise BattlebookError(f"{save.path} already exists. Choose another name.")
-            if save.path != self.path:
-                self._save = save
-            if now:
+            if not self._save or not self.timeline.actions:
+                return False
+            self._follow(self._save)
+            return bool(self.unsaved) or not self._save.is_intact()
+
+    def save(self, path: str | PathLike[str], now: bool = True, aside: bool = False) -> None:
+        """Saves to a new file after every action, and at once unless `now` is false.
+
+        A battle that is put `aside` does not count as the latest until it is resumed or played.
+        """
+        with self.lock:
+            path = Path(path).absolute()
+            earlier, was_unsaved = self._save, self.unsaved
+            if path != self.path:
+                if path.exists():
+                    raise BattlebookError(f"{path} already exists. Choose another name.")
+                self._save = Save(path)
+            if not now:
+                return
+            self._aside = aside
+            try:
                 self._changed()
-            if now and self.unsaved:
-                raise BattlebookError(self.unsaved)
+            finally:
+                self._aside = False
+            if problem := self.unsaved:
+                if earlier and earlier is not self._save:
+                    self._save = earlier
+                    self.unsaved = was_unsaved
+                    self._announce()
+                raise BattlebookError(problem)
+
+    def rename(self, name: str) -> None:
+        """Gives it a name of its own in the lists of battles. An empty one brings back the scenario's title."""
+        with self.lock:
+            self.refresh()
+            name = " ".join(name.split())
+            self.name = "" if name == self.scenario.title else name
+            self._changed()
 
     def refresh(self) -> bool:
-        """Catches up with what another window has saved. True if there was anything."""
+        """Catches up with what another window has played on from here. True if there was anything."""
         with self.lock:
-            if not self._save or self.unsaved or not self._save.path.exists() or not self._save.is_behind():
+            if not self._save or self.unsaved:
                 return False
+            self._follow(self._save)
+            if not self._save.is_intact() or not self._save.is_behind():
+                return False
+            self.name = self._save.caption().name
             self.scenario, self.seed, self.timeline = self._save.read(self.timeline)
             self.system = self.scenario.rules
             self._announce()
@@ -65,20 +107,45 @@ class SavedBattle(Record):
 
     def watch(self, method: Callable[[], None]) -> None:
         """Calls a bound method after every change, for as long as its object lives."""
-        self._watchers = [*(each for each in self._watchers if each()), WeakMethod(method)]
+        self._watchers = [*(watcher for watcher in self._watchers if watcher()), WeakMethod(method)]
 
     def _changed(self) -> None:
         self._now = None
         if self._save:
             try:
-                self._save.write(self.scenario, self.seed, self.timeline, self.caption)
+                self._write(self._save)
                 self.unsaved = ""
-            except (Overtaken, OSError, sqlite3.Error) as error:
-                if isinstance(error, Overtaken) and not self.unsaved:
-                    self.refresh()
-                    raise Overtaken(f"{error} This one has caught up with it; your last action was not made.") from None
+            except (OSError, sqlite3.Error) as error:
                 self.unsaved = f"This battle is not being saved to {self._save.path}: {str(error).rstrip('.')}."
         self._announce()
+
+    def _write(self, save: Save) -> None:
+        self._follow(save)
+        missing = save.begun and not save.path.exists()
+        try:
+            save.write(self.scenario, self.seed, self.timeline, self.caption)
+        except Overtaken as error:
+            caught_up = False
+            with suppress(BattlebookError):
+                caught_up = self.refresh()
+            if caught_up:
+                raise Overtaken(f"{error} This one has caught up with it; your last action was not made.") from None
+            self._keep_both(save.path)
+        if missing:
+            self.notice = f"{save.path.name} had been moved or deleted, so the whole battle was saved there again."
+
+    def _follow(self, save: Save) -> None:
+        if save.follow():
+            self.notice = f"The save or its folder was renamed. This battle is now saved as {save.path}."
+
+    def _keep_both(self, taken: Path) -> None:
+        save = Save(taken.with_stem(f"{taken.stem}-{secrets.token_hex(2)}"))
+        save.write(self.scenario, self.seed, self.timeline, self.caption)
+        self._save = save
+        self.notice = (
+            f"{taken.name} now holds an older or different copy of this battle. "
+            f"Both are kept: this one goes on in {save.path.name}."
+        )
 
     def _announce(self) -> None:
         self._now = self._outlook = None

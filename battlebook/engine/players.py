@@ -4,7 +4,7 @@ A list holds the true figures, with the secret ones marked, so it also serves th
 secrets to reveal. `disclosed` is the one gate between it and the players.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import NamedTuple, Protocol
@@ -13,6 +13,7 @@ from battlebook.engine.log import minus
 from battlebook.engine.state import Actor, State
 
 UNKNOWN = "?"
+REWARDS = "Rewards"  # The title of the one sheet of the aftermath that is also on the players' screen.
 NEVER_TOLD = "never told"  # The name of a secret that is in no list, so cannot be revealed.
 
 
@@ -66,8 +67,14 @@ class Sheet:
 
     @property
     def brief(self) -> "Sheet":
-        entries = [replace(row, figures=[each for each in row.figures if not each.detail]) for row in self.entries]
-        return replace(self, entries=entries)
+        return self._with_only(lambda figure: not figure.detail)
+
+    @property
+    def numbers(self) -> "Sheet":
+        return self._with_only(lambda figure: figure.value is not None)
+
+    def _with_only(self, wanted: Callable[[Figure], bool]) -> "Sheet":
+        return replace(self, entries=[replace(row, figures=[*filter(wanted, row.figures)]) for row in self.entries])
 
     @property
     def rows(self) -> list[tuple[Entry, list[Figure | None]]]:

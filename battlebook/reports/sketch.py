@@ -1,6 +1,7 @@
 """Draws a sketch as an SVG that needs no style sheet, for a screen, a page or a picture."""
 
 import math
+import textwrap
 from statistics import fmean
 
 from markupsafe import Markup
@@ -48,13 +49,19 @@ def _frame(sketch: Sketch) -> tuple[float, float, float, float]:
     return left, top, max(x + room for x, _, room in spots) - left, max(y + room for _, y, room in spots) - top
 
 
+def _shortened(name: str) -> str:
+    """By whole words only."""
+    first, *rest = textwrap.wrap(name, 28, break_long_words=False, break_on_hyphens=False) or [""]
+    return f"{first} …" if rest else first
+
+
 def _labels(markers: list[Marker], width: int, height: int) -> list[tuple[Marker, str, float, float, float]]:
     """Each name, with its centre and half its width: behind its unit, and as near as it can be without hiding one."""
     placed: list[tuple[Marker, str, float, float, float]] = []
     taken = [(each.x, each.y, 6.0) for each in markers]
     middle = [fmean([each.x for each in markers if each.side == side] or [width / 2]) for side in (0, 1)]
     for marker in markers:
-        name = marker.name if len(marker.name) <= 20 else marker.name[:19] + "…"
+        name = _shortened(marker.name)
         half, behind = 10 + 5.6 * len(name), 1 if middle[marker.side] > middle[1 - marker.side] else -1
         spots = [
             (min(max(marker.x + behind * (half + gap), half), width - half), y)

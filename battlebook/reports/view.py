@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from typing import NamedTuple
 
 from battlebook.battle.record import Record
-from battlebook.engine.players import Sheet, Sketch, allow_list, disclosed
+from battlebook.engine.players import REWARDS, Sheet, Sketch, allow_list, disclosed
 from battlebook.engine.scenario import DRAW
+from battlebook.reports.hiding import Hidden
 
 
 class Heard(NamedTuple):
@@ -32,6 +33,8 @@ class PlayersView:
     sheets: list[Sheet]
     sketch: Sketch | None
     lines: list[Heard]
+    begun: bool  # Whether the players have seen anything happen, besides what the GM has told them.
+    rewards: list[Sheet]
 
 
 def players_view(battle: Record, lines: int | None = None) -> PlayersView:
@@ -49,14 +52,26 @@ def players_view(battle: Record, lines: int | None = None) -> PlayersView:
             sheets=disclosed(allowed.sheets(state)),
             sketch=allowed.sketch(scenario, state) if hasattr(allowed, "sketch") else None,
             lines=list(islice(_newest_first(battle), lines))[::-1],
+            begun=battle.over or any(line.public for step in battle.steps if not step.edit for line in step.lines),
+            rewards=_rewards(battle),
         )
 
 
 def _newest_first(battle: Record) -> Iterator[Heard]:
-    for lines in chain([battle.outlook.lines], (step.lines for step in reversed(battle.steps))):
-        for line in reversed(lines):
+    hidden = Hidden(battle)
+    for at in reversed(range(len(battle.steps))):
+        if hidden.covers(at):
+            continue
+        for line in reversed(battle.steps[at].lines):
             if line.public:
                 yield Heard(battle.system.round_name(line.round), line.side, line.public, line.what == "narration")
+
+
+def _rewards(battle: Record) -> list[Sheet]:
+    if not battle.over:
+        return []
+    sheets = allow_list(battle.now).aftermath(battle.state_after(0), battle.now)
+    return disclosed(sheet for sheet in sheets if sheet.title == REWARDS)
 
 
 def _result(battle: Record) -> str:
@@ -71,8 +86,9 @@ def progress(battle: Record, most: int | None = None) -> list[tuple[int, Sheet]]
     """The players' sheets that are charted, at the start and after each whole round. Thinned to about `most` rounds."""
     # Not `battle.rounds()`: a secret edit would open a round there before the players have seen any of it.
     last, allowed = battle.now.rounds_played, allow_list(battle.now)
+    hidden = Hidden(battle)
     found = []
     for round_ in [*range(0, last, 1 + last // most if most else 1), last]:
-        sheets = allowed.sheets(battle.state_after(battle.timeline.through(round_)))
+        sheets = allowed.sheets(hidden.state_after(battle.timeline.through(round_)))
         found += [(round_, sheet) for sheet in disclosed(sheets) if sheet.charted]
     return found

@@ -8,13 +8,15 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder
 from battlebook.reports.campaign import campaign_rules, carry_over
-from battlebook.widgets.battle_panel import BattlePanel, as_battle
+from battlebook.widgets.battle_panel import BattlePanel
 
 
-def home_of(battle: Battle) -> Folder:
-    """The GM's folder that a battle is saved in, or else the notebook's."""
+def home_of(battle: Battle, root: Path | None = None) -> Folder:
+    """That folder, or the GM's folder that a battle is saved in, or else the notebook's."""
     saved_in = battle.path and battle.path.parent
-    return Folder(saved_in.parent) if saved_in and saved_in.name == "battles" else Folder.here()
+    if not root and saved_in and saved_in.name == "battles" and saved_in.parent.is_dir():
+        return Folder(saved_in.parent)
+    return Folder.at(root)
 
 
 class Campaign(BattlePanel):
@@ -23,12 +25,15 @@ class Campaign(BattlePanel):
     template = "reports/campaign.html"
 
     def __init__(self, source: Battle | Scenario, folder: Path | None = None) -> None:
-        battle = as_battle(source)
-        self.folder = Folder(folder) if folder else home_of(battle)
+        self.root = folder
         self.scenarios: dict[Path, Scenario] | None = None  # Not read until they are wanted.
         self.written: Path | None = None
         self.notes: list[str] = []
-        super().__init__(battle)
+        super().__init__(source)
+
+    @property
+    def folder(self) -> Folder:
+        return home_of(self.battle, self.root)
 
     def view(self) -> dict[str, Any]:
         if self.battle.over and self.scenarios is None:
@@ -36,11 +41,11 @@ class Campaign(BattlePanel):
         return {"battle": self.battle, "rules": campaign_rules(self.battle)}
 
     def do_refresh(self) -> None:
-        found, system = self.folder.scenarios().items(), self.battle.system.name
-        self.scenarios = {path: each for path, each in found if isinstance(each, Scenario) and each.system == system}
+        found = {path: held for path, held in self.folder.scenarios().items() if isinstance(held, Scenario)}
+        self.scenarios = {path: held for path, held in found.items() if held.system == self.battle.system.name}
 
     def do_carry(self, values: dict[str, Any]) -> None:
-        chosen = [path for path in self.scenarios or () if path.name == values["file"]]
+        chosen = [path for path in self.folder.scenarios() if path.name == values["file"]]
         if not chosen:
             raise BattlebookError("Pick the next scenario from the list first.")
         if not (share := values["recovered"].strip(" %")).isdecimal():

@@ -1,6 +1,6 @@
 """What a system's notebook shows: a picker over the table screen."""
 
-from datetime import datetime
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +8,14 @@ from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named
-from battlebook.files.folder import Folder
+from battlebook.files.folder import Folder, file_time, labels
 from battlebook.files.scenarios import load
 from battlebook.widgets.base import Group, Panel, discard
+from battlebook.widgets.leaving import leave
 from battlebook.widgets.screen import TableScreen
+
+# By folder and system. Running the cell again must not drop play that could not be saved.
+_last_open: dict[tuple[Path, str], Battle] = {}
 
 
 class GameTable(Group):
@@ -19,7 +23,7 @@ class GameTable(Group):
 
     def __init__(self, system: str, first: str = "", folder: Path | None = None) -> None:
         self.screen: TableScreen | None = None
-        self.picker = Picker(self, system, first, Folder(folder) if folder else Folder.here())
+        self.picker = Picker(self, system, first, folder)
         super().__init__([self.picker], "bb-table", column=True)
         self.picker.act("carry_on")
 
@@ -41,60 +45,94 @@ class Picker(Panel):
 
     template = "picker.html"
 
-    def __init__(self, table: GameTable, system: str, first: str, folder: Folder) -> None:
-        self.table, self.system, self.first, self.folder = table, system_named(system), first, folder
+    def __init__(self, table: GameTable, system: str, first: str, root: Path | None) -> None:
+        self.table = table
+        self.system = system_named(system)
+        self.first = first
+        self.root = root
         self.scenarios: dict[Path, Any] = {}
         self.battles: dict[Path, Any] = {}
         super().__init__()
 
-    def when(self, path: Path) -> str:
-        """When a save was last played, which tells two battles of one scenario apart."""
-        if self.table.screen and path == self.table.battle.path:
-            return "open now"
-        return f"{datetime.fromtimestamp(path.stat().st_mtime):%d %b, %H:%M}" if path.exists() else "gone"
+    @property
+    def folder(self) -> Folder:
+        return Folder.at(self.root)
+
+    @property
+    def battle(self) -> Battle | None:
+        return self.table.screen.battle if self.table.screen else None
+
+    def view(self) -> dict[str, Any]:
+        battles = labels(self.battles)
+        if self.battle and self.battle.path in battles:
+            battles[self.battle.path] = f"{self.battle.caption.text} (open now)"
+        return {"scenarios": labels(self.scenarios), "battles": battles}
 
     def do_refresh(self) -> None:
-        # Files that cannot be read stay in the lists, so that picking one says why.
-        def ours(found: dict[Path, Any]) -> dict[Path, Any]:
-            name = self.system.name
-            return {path: each for path, each in found.items() if getattr(each, "system", name) == name}
-
-        self.scenarios, self.battles = ours(self.folder.scenarios()), ours(self.folder.battles())
+        self.scenarios = self._ours(self.folder.scenarios())
+        self.battles = self._ours(self.folder.battles())
 
     def do_carry_on(self) -> None:
         self.do_refresh()
         self.redraw()
-        problem = None
-        if self.battles:
+        earlier = _last_open.get((self.folder.root, self.system.name))
+        if earlier and earlier.at_risk:
+            return self._open(earlier)
+        problems = {path: held for path, held in self.battles.items() if isinstance(held, BattlebookError)}
+        for path in [path for path in self.battles if path not in problems]:
             try:
-                return self._open(Battle.open(next(iter(self.battles))))
+                self._open(Battle.open(path))
             except BattlebookError as error:
-                problem = error
-        sound = [path for path, each in self.scenarios.items() if not isinstance(each, BattlebookError)]
-        if first := [path for path in self.scenarios if path.stem == self.first] or sound:
-            self._start(first[0], load(first[0]))
-        if problem:
-            raise problem
+                problems[path] = error
+            else:
+                self.folder.set_preview(None)
+                # An unreadable file matters only if it may be the battle that the GM expected.
+                problems = {bad: why for bad, why in problems.items() if self._may_be_later(bad, path)}
+                break
+        else:
+            self._set_up()
+        if problems:
+            raise next(iter(problems.values()))
 
     def do_start(self, values: dict[str, str]) -> None:
-        path = self._chosen(self.scenarios, values)
+        path = self._chosen(self.folder.scenarios(), values)
         scenario = load(path)
         if not self._waiting(scenario):
             self._start(path, scenario)
+        self._make_latest()
+
+    def do_resume(self, values: dict[str, str]) -> None:
+        battle = self.battle
+        if battle and battle.path and battle.path.name == values["file"]:
+            battle.refresh()
+        else:
+            self._open(Battle.open(self._chosen(self.folder.saves(), values)))
+        self._make_latest()
+
+    def _ours(self, found: dict[Path, Any]) -> dict[Path, Any]:
+        # Files that cannot be read stay in the lists, so that picking one says why.
+        name = self.system.name
+        return {path: held for path, held in found.items() if getattr(held, "system", name) == name}
+
+    def _may_be_later(self, unreadable: Path, resumed: Path) -> bool:
+        has_caption = not isinstance(self.battles[unreadable], BattlebookError)
+        return has_caption or file_time(unreadable) >= file_time(resumed)
+
+    def _set_up(self) -> None:
+        sound = [path for path, held in self.scenarios.items() if not isinstance(held, BattlebookError)]
+        if first := [path for path in self.scenarios if path.stem == self.first] or sound:
+            self._start(first[0], load(first[0]))
+            self.folder.set_preview(self.table.battle.scenario)
+
+    def _make_latest(self) -> None:
+        """The latest battle is the one that a restart resumes and the players' screen shows."""
         battle = self.table.battle
         assert battle.path
         battle.save(battle.path)
 
-    def do_resume(self, values: dict[str, str]) -> None:
-        battle = Battle.open(self._chosen(self.battles, values))
-        self._open(battle)
-        # Makes it the latest, which is the one that a restart resumes.
-        assert battle.path
-        battle.path.touch()
-
     def _waiting(self, scenario: Scenario) -> bool:
         """Whether the open battle is this one, still unplayed, as after the first half of a double click."""
-        battle = self.table.screen.battle if self.table.screen else None
+        battle = self.battle
         if not battle or not battle.path or battle.scenario != scenario:
             return False
         battle.refresh()
@@ -107,18 +145,24 @@ class Picker(Panel):
         self._open(battle)
 
     def _open(self, battle: Battle) -> None:
+        if self.battle:
+            battle.notice = leave(self.battle)
+            self.battles = self._ours(self.folder.battles())
         self.table.show(battle)
+        _last_open[self.folder.root, self.system.name] = battle
         battle.watch(self._followed)
         self._followed()
 
     def _followed(self) -> None:
         battle = self.table.battle
         if battle.path and battle.path.exists():
-            self.battles = {battle.path: battle.caption} | self.battles | {battle.path: battle.caption}
+            if battle.path not in self.battles:
+                self.battles = self._ours(self.folder.battles())
+            self.battles = {battle.path: battle.caption} | self.battles
         self.redraw()
 
-    def _chosen(self, paths: dict[Path, Any], values: dict[str, str]) -> Path:
+    def _chosen(self, paths: Iterable[Path], values: dict[str, str]) -> Path:
         for path in paths:
             if path.name == values["file"]:
                 return path
-        raise BattlebookError("Pick one from the list first.")
+        raise BattlebookError("That file is not there. Refresh the lists, and pick one.")

@@ -1,9 +1,6 @@
 """The top of the table screen: the title, the round, and whether the battle is being saved."""
 
-from pathlib import Path
-
-from battlebook.engine.errors import BattlebookError
-from battlebook.files.folder import Folder
+from battlebook.files.folder import save_elsewhere
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.panels import Log
 
@@ -13,6 +10,7 @@ class Header(BattlePanel):
 
     def __init__(self, lines: Log) -> None:
         self.lines = lines
+        self.naming = False
         super().__init__(lines.battle)
 
     def do_teach(self, value: bool) -> None:
@@ -24,13 +22,16 @@ class Header(BattlePanel):
         self.battle.save(self.battle.path)
 
     def do_save_elsewhere(self) -> None:
-        """In a new file: beside the old one if that folder will have it, or else in the user's home."""
-        assert self.battle.path
-        name = Folder.here().new_save(self.battle.scenario.title).name
-        try:
-            self.battle.save(self.battle.path.with_name(name))
-        except BattlebookError:
-            self.battle.save(Path.home() / name)
-            raise BattlebookError(
-                f"That folder cannot be written to. The battle is now saved as {self.battle.path}."
-            ) from None
+        save_elsewhere(self.battle)
+        self.battle.notice = f"The battle is now saved as {self.battle.path}."
+        self.redraw()
+
+    def do_noted(self) -> None:
+        self.battle.notice = ""
+
+    def do_rename(self) -> None:
+        self.naming = True
+
+    def do_name(self, values: dict[str, str]) -> None:
+        self.naming = False
+        self.battle.rename(values["name"])

@@ -1,14 +1,14 @@
 """Every saved battle, of every system."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.system import system_named
-from battlebook.files.folder import Folder
+from battlebook.files.folder import Folder, last_played
 from battlebook.widgets.base import Group, Panel, discard
+from battlebook.widgets.leaving import leave
 from battlebook.widgets.screen import TableScreen
 
 PAGE = 10
@@ -19,10 +19,11 @@ class PastBattles(Group):
 
     def __init__(self, folder: Path | None = None) -> None:
         self.screen: TableScreen | None = None
-        self.saves = Saves(self, Folder(folder) if folder else Folder.here())
+        self.saves = Saves(self, folder)
         super().__init__([self.saves], "bb-table", column=True)
 
     def show(self, battle: Battle | None) -> None:
+        self.saves.notice = leave(self.screen.battle) if self.screen else ""
         old, self.screen = self.screen, TableScreen(battle) if battle else None
         self.children = (self.saves, self.screen) if self.screen else (self.saves,)
         if old:
@@ -32,15 +33,18 @@ class PastBattles(Group):
 class Saves(Panel):
     template = "reports/saves.html"
 
-    def __init__(self, owner: PastBattles, folder: Folder) -> None:
-        self.owner, self.folder, self.shown = owner, folder, PAGE
+    def __init__(self, owner: PastBattles, root: Path | None) -> None:
+        self.owner = owner
+        self.root = root
+        self.shown = PAGE
+        self.notice = ""
         super().__init__()
 
     def view(self) -> dict[str, Any]:
-        saves, screen = self.folder.battles(), self.owner.screen
+        saves, screen = Folder.at(self.root).battles(), self.owner.screen
         shown = list(saves)[: self.shown]
         return {
-            "saves": [(path, saves[path], datetime.fromtimestamp(path.stat().st_mtime)) for path in shown],
+            "saves": [(path, saves[path], last_played(path, saves[path])) for path in shown],
             "more": len(saves) > self.shown,
             "open": screen and screen.battle.path,
             "system_named": system_named,
@@ -53,7 +57,7 @@ class Saves(Panel):
         self.shown += 5 * PAGE
 
     def do_open(self, file: str) -> None:
-        chosen = [path for path in self.folder.battles() if path.name == file]
+        chosen = [path for path in Folder.at(self.root).saves() if path.name == file]
         if not chosen:
             raise BattlebookError(f"{file} is no longer there.")
         self.owner.show(Battle.open(chosen[0]))

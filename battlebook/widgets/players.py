@@ -4,7 +4,6 @@ import logging
 import threading
 import time
 import zlib
-from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,10 +12,12 @@ from typing import Any
 import traitlets
 
 from battlebook.battle import Battle
+from battlebook.battle.record import Record
+from battlebook.battle.saves import Caption, Save
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
-from battlebook.files.folder import Folder
+from battlebook.files.folder import Folder, file_time, latest_first
 from battlebook.reports.sketch import drawn
 from battlebook.reports.view import PlayersView, players_view
 from battlebook.widgets.base import Panel, static
@@ -24,13 +25,14 @@ from battlebook.widgets.battle_panel import as_battle
 
 LINES = 16
 FEW_ROWS = 14  # No more than this leave room for the story below them.
+FEW_COLUMNS = 4  # More than this need half the screen's width.
 PAUSE = 0.2  # Seconds between two looks at the save.
 
 
 class PlayersScreen(Panel):
     """Shows that battle or, given none, follows whichever was last played in the GM's folder. It never writes."""
 
-    _esm = static("panel.js", "players.js")
+    _esm = static("panel.js", "players_fit.js", "players.js")
     template = "players/screen.html"
     classes = "bb-players"
 
@@ -38,12 +40,16 @@ class PlayersScreen(Panel):
     picture = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, source: Battle | Scenario | None = None, folder: Path | None = None) -> None:
-        self._battle = source and as_battle(source)
-        self._root = folder or Folder.here().root
+        battle = as_battle(source) if source else None
+        self._battle: Record | None = battle
+        self._root = folder
+        self._save: Save | None = None
+        self._seen: dict[Path, float] = {}  # Each file's time when the saves were last put in order.
+        self._latest: list[Path] = []
         self._looking = threading.Lock()
         super().__init__()
-        if self._battle:
-            self._battle.watch(self.redraw)
+        if battle:
+            battle.watch(self.redraw)
         else:
             self.catch_up()
             threading.Thread(target=self._follow, daemon=True).start()
@@ -52,22 +58,42 @@ class PlayersScreen(Panel):
         if not self._battle:
             return {"view": None}
         view = players_view(self._battle, LINES)
-        view = replace(view, sheets=[sheet.brief for sheet in view.sheets])
+        sheets = [sheet.brief for sheet in view.sheets]
+        if view.rewards:
+            sheets = [sheet.numbers if sheet.charted else sheet for sheet in sheets]
+        view = replace(view, sheets=sheets)
         image = view.sketch and view.sketch.image
         name = f"bb-picture-{zlib.crc32(image.encode())}" if image else ""
         self.picture = render("players/picture.html", id=name, image=image) if image else ""
-        return {"view": view, "map": view.sketch and drawn(view.sketch, name)} | _layout(view)
+        return {"view": view, "map": view.sketch and drawn(view.sketch, name), "layout": _layout(view)}
 
     def catch_up(self) -> None:
         """Looks once for a newer save, or for a change to this one."""
-        # The players are shown no error: the screen stays as it is until there is something to read.
-        with self._looking, suppress(BattlebookError, OSError):
-            latest = max(self._root.glob("battles/*.battle"), key=lambda path: path.stat().st_mtime_ns, default=None)
-            if latest and not (self._battle and self._battle.path == latest.absolute()):
-                self._battle = Battle.open(latest)
-                self.redraw()
-            elif self._battle and self._battle.refresh():
-                self.redraw()
+        with self._looking:
+            for path in self._latest_first():
+                # The players are shown no error: a save that cannot be read is passed over.
+                with suppress(BattlebookError):
+                    return self._show(path)
+
+    def _latest_first(self) -> list[Path]:
+        folder = Folder.at(self._root)
+        seen = {path: file_time(path) for path in [*folder.saves(), folder.preview]}
+        if seen != self._seen:
+            found = latest_first(list(seen)).items()
+            self._latest = [path for path, held in found if isinstance(held, Caption) and not held.aside]
+            self._seen = seen
+        return self._latest
+
+    def _show(self, path: Path) -> None:
+        if self._battle and self._save and self._save.path == path.absolute():
+            if not self._save.is_behind():
+                return
+            self._battle = Record(*self._save.read(self._battle.timeline))
+        else:
+            save = Save(path)
+            self._battle = Record(*save.read())
+            self._save = save
+        self.redraw()
 
     def _follow(self) -> None:
         while self.comm:
@@ -79,13 +105,13 @@ class PlayersScreen(Panel):
             time.sleep(PAUSE)
 
 
-def _layout(view: PlayersView) -> dict[str, Any]:
-    """Which arrangement suits, and how many rows its tallest column has, which sets the size of the type."""
-    rows = Counter[int | None]()
-    for sheet in view.sheets:
-        rows[sheet.side] += len(sheet.entries) + 1
+def _layout(view: PlayersView) -> str:
+    """Which arrangement suits. The browser then fits each part of it."""
     if view.sketch:
-        return {"layout": "map" if rows.total() <= FEW_ROWS else "crowded-map", "rows": rows.total()}
-    if any(len(sheet.columns) > 2 for sheet in view.sheets if sheet.charted) or len(rows) < 2:
-        return {"layout": "grid", "rows": rows[0]}
-    return {"layout": "sides", "rows": max(rows.values())}
+        rows = sum(len(sheet.entries) + 1 for sheet in view.sheets)
+        columns = max((len(sheet.columns) for sheet in view.sheets), default=0)
+        return "map" if rows <= FEW_ROWS and columns <= FEW_COLUMNS else "crowded-map"
+    if view.rewards:
+        return "rewards"
+    wide = any(len(sheet.columns) > 2 for sheet in view.sheets if sheet.charted)
+    return "sides" if any(sheet.side for sheet in view.sheets) and not wide else "grid"

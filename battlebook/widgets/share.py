@@ -27,8 +27,8 @@ class Secrets(BattlePanel):
         state = self.battle.now
         secrets, names = secrets_of(state), labels(state, Actor) | {state.key: "The battle as a whole"}
         who = self.who if self.who in secrets else next(iter(secrets), "")
-        told = {key: sum(bool(each.known or each.report) for each in kept) for key, kept in secrets.items()}
-        listed = {key: names[key] + f", {told[key]} told" * bool(told[key]) for key in secrets}
+        told = {key: [secret for secret in kept if secret.known or secret.report] for key, kept in secrets.items()}
+        listed = {key: f"{names[key]}, {len(told[key])} told" if told[key] else names[key] for key in secrets}
         return {"names": listed, "who": who, "secrets": secrets.get(who, {})}
 
     def do_open(self, value: str) -> None:
@@ -50,13 +50,17 @@ class Exports(BattlePanel):
     template = "reports/exports.html"
 
     def __init__(self, source: Battle | Scenario, folder: Path | None = None) -> None:
-        battle = as_battle(source)
-        self.folder = Folder(folder) if folder else home_of(battle)
+        self.root = folder
         self.written: list[Path] = []
-        super().__init__(battle)
+        self._home = Path()  # Of what was last written.
+        super().__init__(source)
+
+    @property
+    def folder(self) -> Folder:
+        return home_of(self.battle, self.root)
 
     def view(self) -> dict[str, Any]:
-        return {"written": [path.relative_to(self.folder.root) for path in self.written]}
+        return {"written": [path.relative_to(self._home) for path in self.written]}
 
     def do_briefing(self) -> None:
         path = self._unused("briefing", ".html")
@@ -77,7 +81,8 @@ class Exports(BattlePanel):
             self.written = [path]
 
     def _unused(self, kind: str, ending: str) -> Path:
-        return unused(self.folder.root / "reports" / f"{slug(self.battle.scenario.title)}-{kind}{ending}")
+        self._home = self.folder.root
+        return unused(self._home / "reports" / f"{slug(self.battle.scenario.title)}-{kind}{ending}")
 
 
 class Share(Group):

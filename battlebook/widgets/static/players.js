@@ -4,6 +4,7 @@ function extend({ model, root }) {
   const show = () => (holder.innerHTML = model.get("picture"));
   model.on("change:picture", show);
   show();
+  keepFitted(model, root);
   // Enter does what a click does: it fills the display.
   root.tabIndex = 0;
   root.setAttribute("aria-label", "The players' screen. Press Enter to fill the display");
