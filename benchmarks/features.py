@@ -54,8 +54,8 @@ def features(scenario, folder):
     yield "Widget: open the table", milliseconds(lambda: discard(battlebook.show(battle)), 3)
     screen = battlebook.show(battle)
     screen.odds.close()
-    yield "Widget: click", milliseconds(screen.next.click, 9)
-    yield "Widget: undo", milliseconds(screen.undo.click, 9)
+    yield "Widget: click", milliseconds(lambda: screen.controls.act("next"), 9)
+    yield "Widget: undo", milliseconds(lambda: screen.controls.act("undo"), 9)
     discard(screen)
     yield "Widget: open the what-if lab", milliseconds(lambda: discard(WhatIfLab(scenario, folder=folder)), 3)
     yield "Command: check", command("check", file)
@@ -74,8 +74,8 @@ def growth():
 
     def churn():
         for _ in range(150):
-            screen.next.click()
-            screen.undo.click()
+            screen.controls.act("next")
+            screen.controls.act("undo")
         for _ in range(10):
             discard(battlebook.show(screen.battle))
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import battlebook
 from battlebook.engine.system import system_names
 from battlebook.files.scenarios import validate
+from battlebook.widgets.forms import inputs
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -15,6 +16,7 @@ SCENARIOS = [
     for path in sorted([*ROOT.glob("scenarios/*.yaml"), *DATA.glob("*.yaml")])
     if any(f"system: {name}" in path.read_text(encoding="utf-8") for name in system_names())
 ]
+SMALL = [each for each in map(battlebook.load, SCENARIOS) if len(each.rules.rows(each.start())) <= 12]
 
 
 def example(name):
@@ -34,6 +36,27 @@ def command(*args, **options):
 def standing(battle):
     """Everything that must match for two battles to be the same."""
     return battle.timeline.snapshot(), battle.lines, battle.prompt, battle.given
+
+
+def ending(battle):
+    """The battle's end, in the form that the compiled rules give it."""
+    state, system = battle.state, battle.system
+    outcome = state.outcome if state.over else len(system.outcomes(state))
+    sums = [sum(getattr(actor, name) for actor, name in measure.fields) for measure in system.measures(state)]
+    return [outcome, state.rounds_played, *sums]
+
+
+def form_values(kind, state, luck):
+    """Something in each box of an edit's form."""
+    values = {}
+    for box in inputs(kind, state):
+        if box.options:
+            values[box.name] = luck.choice(list(box.options))
+        elif isinstance(box.value, bool):
+            values[box.name] = luck.random() < 0.5
+        elif kind.model_fields[box.name].is_required() or luck.random() < 0.5:
+            values[box.name] = str(luck.randint(1, 12))
+    return values
 
 
 def act_at_random(battle, luck):

@@ -151,8 +151,8 @@ def test_a_huge_battle_is_stored_less_often_but_is_the_same_battle(monkeypatch):
     ]
     battle = Battle(scenario(**keys), seed=1).play(2, [10] * 30)
     again = battle.branch(0)
-    again.replay(battle.steps)
+    assert again.replay(battle.steps, 2) == []
     monkeypatch.setattr("battlebook.battle.run.HUGE", 10**6)
     slowly = Battle(battle.scenario, seed=1).play(2, [10] * 30)
     assert standing(battle) == standing(slowly) == standing(again)
-    assert len(battle.steps) < len(slowly.steps) / 10
+    assert (len(battle.steps), len(slowly.steps)) == (2, 6)

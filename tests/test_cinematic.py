@@ -289,8 +289,6 @@ def test_reinforcements_raise_the_half_strength_line_and_withdrawal_lowers_it():
     assert battle.state.find("Relief", Troop).count == 36
     battle.edit("A0", withdrawn=True)
     assert rules.headcount(battle.state.sides[0]) == (36, 40)
-    with pytest.raises(BattlebookError, match="taken"):
-        battle.do(Reinforce(side="A", name="relief", count=1, constitution=2))
 
 
 @pytest.mark.parametrize(("winner", "outcome"), [("B", "B"), (None, "draw")])

@@ -11,7 +11,7 @@ import battlebook
 from battlebook import Battle
 from battlebook.battle.simulation import Position
 from battlebook.engine.system import SYSTEMS, system_named, system_names
-from tests.kit import DATA, SCENARIOS, act_at_random, example, standing
+from tests.kit import DATA, SCENARIOS, act_at_random, ending, example, standing
 
 EXPECTED = json.loads((DATA / "expected.json").read_text())
 
@@ -19,14 +19,6 @@ EXPECTED = json.loads((DATA / "expected.json").read_text())
 @pytest.fixture(params=SCENARIOS, ids=lambda path: path.stem)
 def scenario(request):
     return battlebook.load(request.param)
-
-
-def ending(battle):
-    """The battle's end, in the form that the compiled rules give it."""
-    state, system = battle.state, battle.system
-    outcome = state.outcome if state.over else len(system.outcomes(state))
-    sums = [sum(getattr(actor, name) for actor, name in measure.fields) for measure in system.measures(state)]
-    return [outcome, state.rounds_played, *sums]
 
 
 def test_battles_end(scenario):

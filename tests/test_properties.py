@@ -7,18 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import battlebook
 from battlebook import Battle, BattlebookError
 from battlebook.battle.run import edit_kinds
 from battlebook.battle.simulation import Position
 from battlebook.engine.system import system_names
 from battlebook.whatif.knob import of_state
 from battlebook.whatif.variants import Subject, edits
-from battlebook.widgets.forms import filled_in, inputs
-from tests.kit import SCENARIOS, act_at_random, standing
-from tests.test_contract import ending
-
-SMALL = [each for each in map(battlebook.load, SCENARIOS) if len(each.rules.rows(each.start())) <= 12]
+from battlebook.widgets.forms import filled_in
+from tests.kit import SMALL, act_at_random, ending, form_values, standing
 
 
 def any_value(knob, luck):
@@ -44,15 +40,7 @@ def any_edit(battle, luck):
     if name == "Change":
         knob = luck.choice(of_state(battle.state))
         return edits([(knob, any_value(knob, luck))])[0]
-    values = {}
-    for each in inputs(kinds[name], battle.state):
-        if each.options:
-            values[each.name] = luck.choice(list(each.options))
-        elif isinstance(each.value, bool):
-            values[each.name] = luck.random() < 0.5
-        elif kinds[name].model_fields[each.name].is_required() or luck.random() < 0.5:
-            values[each.name] = str(luck.randint(1, 12))
-    return filled_in(battle.system, name, values)
+    return filled_in(battle.system, name, form_values(kinds[name], battle.state, luck))
 
 
 def check_ranges(battle):
@@ -78,7 +66,7 @@ def test_any_battle_played_any_way(tmp_path_factory, system, seed):
         elif what < 0.4:
             before = standing(battle)
             try:
-                battle.amend() if battle.amendable is not None else battle.do(any_edit(battle, luck))
+                battle.do(any_edit(battle, luck)) if battle.cannot_amend else battle.amend()
             except BattlebookError:
                 assert standing(battle) == before
         else:

@@ -39,12 +39,12 @@ def test_every_screen_plays_to_the_end_and_back_without_making_widgets(path):
     made = live_widgets()
     for kind in edit_kinds(screen.battle.system).keys() - {"Narrate", "Reveal"}:
         assert screen.tools.act("open", what="kind", value=kind)
-    for button in [screen.next] * 8 + [screen.finish, screen.undo, screen.redo, screen.to_end]:
-        button.click()
+    for button in ["next"] * 8 + ["finish", "undo", "redo", "to_end"]:
+        screen.controls.act(button)
     for at in range(len(screen.tabs.children)):
         screen.tabs.selected_index = at
     assert screen.battle.over
-    assert screen.next.disabled
+    assert "data-rolls disabled>Battle over" in screen.controls.html
     assert not any(getattr(each, "error", "") for each in within(screen))
     assert live_widgets() == made
     discard(screen)
@@ -52,16 +52,15 @@ def test_every_screen_plays_to_the_end_and_back_without_making_widgets(path):
 
 
 def test_dice_left_in_the_box_are_used_by_the_main_button(screen):
-    screen.prompt.act("typed", value="4")
-    screen.next.click()
+    screen.controls.act("next", dice="4")
     assert screen.battle.rolls["total"].tolist() == [15, 18]
-    assert screen.prompt.typed == ""
+    assert screen.controls.reply == []
 
 
 def test_a_wrong_face_shows_a_message_and_changes_nothing(screen):
     before = standing(screen.battle)
-    assert not screen.prompt.act("dice", values={"dice": "4 12"})
-    assert screen.prompt.error.startswith("A d10 cannot show 12")
+    assert not screen.controls.act("enter", dice="4 12")
+    assert screen.controls.error.startswith("A d10 cannot show 12")
     assert standing(screen.battle) == before
 
 
@@ -73,8 +72,8 @@ def test_a_fault_in_a_callback_shows_a_message_and_changes_nothing(screen, monke
     before = standing(screen.battle)
     monkeypatch.delenv("BATTLEBOOK_RAISE")
     monkeypatch.setattr(screen.battle.system, "step", faulty)
-    screen.next.click()
-    assert "broken rule" in screen.prompt.error
+    screen.controls.act("next")
+    assert "broken rule" in screen.controls.error
     assert standing(screen.battle) == before
 
 
@@ -93,7 +92,7 @@ def test_one_drag_is_one_edit_and_the_odds_follow_it(screen):
     assert expected > 0.5
     screen.lines.act("reason", value="Hoarse")
     assert screen.battle.log["text"].tolist() == ["War cry: value 2 → 0 (Hoarse)"]
-    screen.undo.click()
+    screen.controls.act("undo")
     assert not screen.battle.can_undo
 
 
@@ -109,12 +108,16 @@ def test_a_corrected_slip_leaves_no_false_casualties(screen):
         screen.board.roster.act("change", who="Orcs", field="count", value=value)
     orcs = screen.battle.state.sides[1].troops[0]
     assert (orcs.starting, orcs.casualties) == (450, 20)
-    assert screen.battle.log["text"].tolist() == ["Orcs: count 450 → 440", "Orcs: count 440 → 430"]
+    assert screen.battle.log["text"].tolist() == [
+        "Orcs: count 450 → 4400; starting number 450 → 4400",
+        "Orcs: count 4400 → 440; starting number 4400 → 450",
+        "Orcs: count 440 → 430",
+    ]
 
 
 def test_a_mistyped_number_is_still_explained_after_the_click_that_sent_it(screen):
     screen.board.roster.act("change", who="Orcs", field="count", value="3o0")
-    screen.next.click()
+    screen.controls.act("next")
     assert "3o0" in screen.board.roster.error
 
 
@@ -158,7 +161,7 @@ def test_names_stay_text(name):
     for old in ("Archers", "Castle", "Justin", "War cry", "The Dreadaxe siege"):
         text = text.replace(f": {old}", f": '{name}'")
     screen = battlebook.show(Battle(loads(text), seed=1))
-    screen.finish.click()
+    screen.controls.act("finish")
     screen.battle.narrate(name)
     screen.odds.worker.wait()
     pages = [each.html for each in within(screen) if hasattr(each, "html")]

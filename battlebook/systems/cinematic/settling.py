@@ -32,9 +32,7 @@ def _settle_losses(battle: Cinematic, troop: Troop, was: Troop, place: int) -> N
     if troop.losses != was.losses:
         rolled = battle.phase == Phase.CONSTITUTION and (troop.side, place) < (battle.turn, battle.troop)
         if battle.over or troop.withdrawn or not (rolled or battle.phase == Phase.LOSSES):
-            raise BattlebookError(
-                f"{troop.name} have no losses waiting. Change their count instead."
-            )
+            raise BattlebookError(f"{troop.name} have no losses waiting. Change their count instead.")
         if troop.losses > troop.count:
             raise BattlebookError(f"{troop.name} cannot lose {troop.losses:,}: there are only {troop.count:,}.")
     troop.losses = min(troop.losses, troop.count)
