@@ -144,8 +144,9 @@ def roster(
     """Read a roster from a spreadsheet and print it as scenario YAML."""
     from battlebook.files import layout, rosters, text
 
-    key, table = rosters.forces(system.strip().casefold())
-    found = rosters.read_roster(text.read_bytes(file), file.name, key, table, sheet, side, both_sides=key != "party")
+    key, shape = rosters.forces(system.strip().casefold())
+    table = rosters.find_table(text.read_bytes(file), file.name, key, shape, sheet)
+    found = rosters.roster_of(table, side, both_sides=key != "party")
     for note in found.notes:
         say(f"Note: {note}", error=True)
     sides = [{"name": name, key: entries} for name, entries in found.sides.items()]

@@ -107,3 +107,8 @@ def drag_and_paste(gm):
     gm.get_by_label("Paste cells").fill((DATA / "creatures.csv").read_text("utf-8").replace(",", "\t"))
     gm.get_by_role("button", name="Use these instead").click()
     expect(gm.locator(".bb-aside .bb-name")).to_have_text(["Spears", "Bows", "Horde", "Levy", "Brutes"])
+    gm.get_by_role("button", name="From a spreadsheet").click()
+    gm.locator("[data-upload]").set_input_files(DATA / "sheets/bestiary.csv")
+    gm.get_by_label("How many: Ogre").press_sequentially("125", delay=20)
+    gm.get_by_role("button", name="Use these instead").click()
+    expect(gm.locator(".bb-made-of")).to_have_text("125 Ogre")

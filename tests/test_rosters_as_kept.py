@@ -6,11 +6,16 @@ import pytest
 import yaml
 
 from battlebook.engine.errors import BattlebookError
-from battlebook.files.rosters import Several, Uncounted
+from battlebook.files.rosters import Several, Uncounted, find_table, forces, roster_of
 from tests.kit import DATA, command
-from tests.test_rosters import HEAD, delimited, read, xlsx
+from tests.test_rosters import HEAD, delimited, xlsx
 
 SHEETS = DATA / "sheets"
+
+
+def read(data, system="cinematic", **answers):
+    table = find_table(data.encode() if isinstance(data, str) else data, "roster", *forces(system))
+    return roster_of(table, **answers)
 
 
 def sheet(name, system, **chosen):
@@ -115,6 +120,7 @@ def test_headings_are_read_together(text, found):
         (["Speed"], ["0 ft., swim 40 ft."], {"speed": 40, "modes": ["swim"]}),
         (["Speed"], ["30, 60 (fly)"], {"speed": 60, "modes": ["fly"]}),
         (["Speed"], ["fly, swim"], {"speed": 30, "modes": ["fly", "swim"]}),
+        (["Speed"], ["30 ft. (fly 60 ft.)"], {"speed": 60, "modes": ["fly"]}),
         (["Speed"], ["0 ft."], {"speed": 0}),
         (["Speed", "Range"], ["7,5 m", "24/96 m"], {"speed": 25, "range": 320}),
         (["Speed in metres", "Range (squares)"], ["10.5", 12], {"speed": 35, "range": 60}),
@@ -159,9 +165,8 @@ def test_totals_and_averages_are_told_from_troops(last, kept):
 
 @pytest.mark.parametrize("name", ["bestiary.csv", "row-numbers-gap.csv"])
 def test_a_list_with_no_counts_is_picked_from(name):
-    with pytest.raises(Uncounted, match="needs a Count column") as asked:
+    with pytest.raises(Uncounted, match="needs a Count column"):
         sheet(name, "massive")
-    assert [line.texts["name"] for line in asked.value.lines[:2]] == ["Orc", "Ogre"]
     assert sheet(name, "massive", counts={3: "12"}).rows == [{"unit": "Ogre", "name": "Ogre", "count": 12, "cr": "2"}]
 
 
@@ -185,6 +190,7 @@ def test_a_number_sign_may_head_the_counts():
         ("massive", "Name,Size\nOrc,Medium", "words such as 'Medium'"),
         ("story", "Name,Con,Int\nAda,10,17\nBo,10,1", "cell C2.*a score among modifiers"),
         ("story", "Name,Con,HP\nAda,10,7 (30)", "cell C2"),
+        ("story", "Name,Con,Damage\nAda,10,1d8+3 (1d10+3)", "cell C2"),
         ("story", "Name,Con,Damage\nAda,10,2d6 fire and ice", "cell C2"),
         ("massive", '[\n {"name": "Orc", "count": 9, "cr": 1}\n]', "is JSON"),
         ("massive", '{"name": "Orc"}\n{"name": "Ogre"}', "is JSON"),

@@ -2,8 +2,8 @@
 
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.system import Row
-from battlebook.files.rosters import Roster, Several, Uncounted, read_roster
-from battlebook.files.rosters.table import Line
+from battlebook.files.rosters import Roster, Several, find_table, roster_of
+from battlebook.files.rosters.table import Line, Table
 from battlebook.widgets.build_form import Field
 
 
@@ -15,7 +15,7 @@ class Upload:
         self.data = data
         self.chosen: dict[str, str] = {}  # Which sheet, and which side.
         self.swapped = False
-        self.listed: list[Line] = []  # What there is to pick from, in a sheet with no counts.
+        self.found: Table | None = None  # Kept, so that typing a count does not read the file again.
         self.search = ""
         self.counts: dict[int, str] = {}  # By row number, as typed.
         self.roster: Roster | None = None
@@ -27,6 +27,11 @@ class Upload:
     @property
     def table(self) -> Field:
         return Field(self.draft, self.place)
+
+    @property
+    def listed(self) -> list[Line]:
+        """What there is to pick from, in a sheet with no counts."""
+        return self.found.lines if self.found and self.found.uncounted else []
 
     @property
     def matches(self) -> list[Line]:
@@ -62,18 +67,13 @@ class Upload:
         self.roster = self.several = None
         self.refusal = ""
         try:
-            self.roster = read_roster(
-                self.data,
-                self.name,
-                self.table.key,
-                self.table.shape,
-                **self.chosen,
-                both_sides=self.place[:-2] == ("sides",),
-                counts=self.counts,
-            )
+            if not self.found:
+                sheet = self.chosen.get("sheet", "")
+                self.found = find_table(self.data, self.name, self.table.key, self.table.shape, sheet)
+            if self.counts or not self.listed:
+                of_a_side = self.place[:-2] == ("sides",)
+                self.roster = roster_of(self.found, self.chosen.get("side", ""), of_a_side, self.counts)
         except Several as several:
             self.several = several
-        except Uncounted as uncounted:
-            self.listed = uncounted.lines
         except BattlebookError as error:
             self.refusal = str(error)

@@ -35,7 +35,7 @@ def value(cell: Any, key: str, shape: Shape) -> Any:
     if FORMULA_ERROR.fullmatch(text):
         raise ValueError("this cell's formula has no value. Mend it, or type the value, and save again")
     if key == "cr":
-        return _challenge(text)
+        return challenge(text)
     if isinstance(cell, date | time | timedelta):
         raise ValueError(f"the spreadsheet has made a date or a time of this {key}. Format it as text and retype it")
     if shape.kind == "text" and (shape.required or not shape.nullable or key == "commander"):
@@ -65,7 +65,7 @@ def number(text: str) -> str:
     return re.sub(r"(?<=\d)[.,]00?$", "", text)
 
 
-def _challenge(text: str) -> str | None:
+def challenge(text: str) -> str | None:
     """A spreadsheet turns 1/2 into 2 January or 1 February. No other Challenge Rating looks like a date."""
     text = re.sub(
         r"^'|^(cr|challenge)\s*|\s*\([^()]*xp[^()]*\)$|[ t]\d\d?:\d\d[\d:.]*z?( [ap]m)?$", "", text.casefold()

@@ -62,14 +62,12 @@ def match(layout: Layout, header: list[Any], body: list[list[Any]], where: str) 
     left_out = [column for at, column in sorted(columns.items()) if column.texts and at not in used]
     if len(left_out) > MAX_LEFT_OUT:
         raise BattlebookError(f"{where}: too many columns. Copy the roster into a file of its own.")
-    notes = []
     for column in left_out:
         if column.at not in meanings and (near := get_close_matches(column.name, spare, 1, 0.8)):
             raise BattlebookError(
                 f"{where}: is the column '{column.title}' meant to be '{near[0]}'? Rename it or remove it."
             )
-        why = reasons.get(column.at, "is not needed, or not known" if column.title else "has no heading")
-        notes.append(f"{column} {why}, so it is left out.")
+    notes = _notes_on(left_out, reasons)
     if (count := found.get("count")) and count.name in ("no", "size"):
         notes.append(f"{count} is read as how many there are.")
     if (missing := [key for key in layout.required if key not in found]) not in ([], ["count"]):
@@ -79,6 +77,19 @@ def match(layout: Layout, header: list[Any], body: list[list[Any]], where: str) 
             f"{where}: no column is headed {lacking}.{asides} The headings needed are {layout.needs}."
         )
     return found, notes
+
+
+def _notes_on(left_out: list[Column], reasons: dict[int, str]) -> list[str]:
+    """A bestiary has dozens of other columns, which share a note so that they do not bury the rest."""
+    reasons = {column.at: "has no heading" for column in left_out if not column.title} | reasons
+    notes = [f"{column} {reasons[column.at]}, so it is left out." for column in left_out if column.at in reasons]
+    others = [column for column in left_out if column.at not in reasons]
+    if len(others) == 1:
+        notes.append(f"{others[0]} is not needed, or not known, so it is left out.")
+    elif others:
+        titles = ", ".join(f"'{column.title}'" for column in others)
+        notes.append(f"These columns are not needed, or not known, so they are left out: {titles}.")
+    return notes
 
 
 def _no_headcount(column: Column, before_name: bool) -> str:

@@ -53,6 +53,7 @@ class Movement:
         text, rounds = re.subn(A_ROUND, "", text.casefold())
         self.a_round |= bool(rounds)
         text = re.sub(rf"\(({WAY})\)", lambda found: "" if found[1] == "hover" else f" {found[1]}", text)
+        text = re.sub(rf"\(({WAY} ?\d+ ?[a-z]*\.?)\)", r"; \1", text)
         for aside in re.findall(r"\([^()]*\d[^()]*\)", text):
             note(f"has another speed in brackets, {aside[:60]}, which is left out")
         text = re.sub(r"\([^()]*\)|\bspeeds?\b|[:=]", " ", text)

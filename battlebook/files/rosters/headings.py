@@ -20,8 +20,8 @@ ALSO = {
     "title": "encounter name",
     "unit": "unit_name group regiment company squad",
     "side": "army faction",
-    "count": "quantity qty amount headcount how_many number_of_troops no_of_troops troop_count men soldiers size "
-    "number num no",
+    "count": "quantity qty amount headcount how_many number_of_troops no_of_troops troop_count men soldiers "
+    "number num size no",
     "constitution": "con const",
     "cr": "challenge_rating challenge",
     "speed": "spd move movement walk walking walk_speed walking_speed speed_walk base_speed land_speed speeds",

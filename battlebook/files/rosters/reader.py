@@ -24,41 +24,34 @@ class Uncounted(BattlebookError):
     """The sheet is a list to pick from, such as a bestiary."""
 
     def __init__(self, table: Table) -> None:
-        doubts = [note for note in table.notes if "headcounts" in note or "number the rows" in note]
-        advice = "Add a column headed 'Count', or open the file in the builder, which asks how many of which."
-        super().__init__(" ".join([f"{table.name} needs a Count column: it does not say how many.", *doubts, advice]))
-        self.lines = table.lines
+        super().__init__(
+            f"{table.name} needs a Count column: no column says how many there are of each. "
+            "Add one, or open the file in the builder, which asks how many of which."
+        )
 
 
-def read_roster(
-    data: bytes,
-    name: str,
-    key: str,
-    table: Shape,
-    sheet: str = "",
-    side: str = "",
-    *,
-    both_sides: bool = False,
-    counts: dict[int, str] | None = None,
-) -> Roster:
-    """Reads a CSV, TSV, XLSX or ODS file as entries for the scenario's list `key`, whose shape is `table`.
+def read_roster(data: bytes, name: str, key: str, shape: Shape, sheet: str = "", side: str = "") -> Roster:
+    """Reads a CSV, TSV, XLSX or ODS file as entries for the scenario's list `key`, whose shape is `shape`."""
+    return roster_of(find_table(data, name, key, shape, sheet), side)
 
-    With `both_sides`, a sheet of two sides needs no choice. `counts` answers `Uncounted`, by row number.
-    """
-    found = _table(data, name, layouts(key, table), sheet)
-    lines = found.lines
-    if "count" in found.layout.required and "count" not in found.columns:
+
+def roster_of(table: Table, side: str = "", both_sides: bool = False, counts: dict[int, str] | None = None) -> Roster:
+    """With `both_sides`, a table of two sides needs no choice. `counts` answers `Uncounted`, by row number."""
+    lines = table.lines
+    if table.uncounted:
         if not counts:
-            raise Uncounted(found)
+            raise Uncounted(table)
         lines = [line for line in lines if line.number in counts]
-    sides = _sides(found, lines)
+    sides = _sides(table, lines)
     if side or not (both_sides and len(sides) == 2):
-        side = _one(name, "side", side, sides)
+        side = _one(table.name, "side", side, sides)
         lines = [line for line in lines if line.side == side]
-    return gather(found, lines, counts or {})
+    return gather(table, lines, counts or {})
 
 
-def _table(data: bytes, name: str, kinds: list[Layout], title: str) -> Table:
+def find_table(data: bytes, name: str, key: str, shape: Shape, title: str = "") -> Table:
+    """The table on the sheet called `title`, or on the only sheet that has one."""
+    kinds = layouts(key, shape)
     book = sheets.read(data, name, lambda row: _fit(row, kinds)[0])
     heads = {title: _head(sheet.grid, kinds) for title, sheet in book.items()}
     best = max((score for score, _, _ in heads.values()), default=0)

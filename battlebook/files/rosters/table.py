@@ -28,6 +28,13 @@ class Line:
     side: str = ""
 
     @property
+    def cr(self) -> str:
+        """For a list to pick from, where one that is unclear does no harm yet."""
+        with suppress(ValueError):
+            return cells.challenge(self.texts.get("cr", "")) or ""
+        return "?"
+
+    @property
     def filled(self) -> list[str]:
         return [text for cell in self.cells if (text := as_text(cell))]
 
@@ -55,6 +62,10 @@ class Table:
         if not self.lines:
             raise BattlebookError(" ".join([f"{name} has headings, but no {layout.key} below them.", *self.notes[-3:]]))
 
+    @property
+    def uncounted(self) -> bool:
+        return "count" in self.layout.required and "count" not in self.columns
+
     def refuse(self, number: int, key: str | None, cause: str) -> None:
         column = self.columns.get(key or "")
         cell = f" (cell {cells.column_name(column.at)}{number})" if column else ""
@@ -63,8 +74,9 @@ class Table:
             self.stop_if_refused()
 
     def stop_if_refused(self) -> None:
-        if self.problems:
-            raise BattlebookError("\n".join(self.problems))
+        if problems := self.problems:
+            self.problems = []  # The table may be read again, with other answers.
+            raise BattlebookError("\n".join(problems))
 
     def _texts(self, row: list[Any]) -> dict[str, str]:
         return {key: text for key, column in self.columns.items() if (text := as_text(column.cell(row)))}
@@ -86,11 +98,11 @@ class Table:
                     "it has more cells than there are headings. Put quotes round a value with a comma",
                 )
             # Merged cells, and a heading row for each unit or side, name it only once.
-            typed = line.texts.get("side", side)
+            typed = " ".join(line.texts.get("side", side).split())
             if sides.setdefault(typed.casefold(), typed) != side:
                 side = sides[typed.casefold()]
                 unit = ""
-            unit = line.texts.get("unit", unit)
+            unit = " ".join(line.texts.get("unit", unit).split())
             line.unit = unit
             line.side = side
             if line.texts.get("count") == "0":

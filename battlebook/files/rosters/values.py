@@ -47,6 +47,8 @@ class Values:
         if key == "speed" or key in WAYS:
             return self._move(key, column, value)
         if key == "range":
+            if "short" in column.qualifiers:
+                self.notes.append(f"{column} is used as the range, because no column gives the long one.")
             return distances.long_range(value, column.unit, self._note)
         if key in ("damage", "healing") and shape.kind == "text":
             return _dice(value)
@@ -101,6 +103,6 @@ class Values:
 
 def _dice(text: str) -> str:
     """`7 (1d8 + 3) slashing plus 3 (1d6) fire damage` is `1d8 + 3 + 1d6`."""
-    text = re.sub(r"(?<![\w])\d+ ?\((\d*d\d[^()]*)\)", r"\1", text[:500], flags=re.IGNORECASE)
-    text = re.sub(rf"\(?\b({DAMAGE_WORDS})\b\)?\.?", "", text, flags=re.IGNORECASE)
+    text = re.sub(r"(^|plus )\d+ ?\((\d*d\d[^()]*)\)", r"\1\2", text[:500], flags=re.IGNORECASE)
+    text = re.sub(rf"\([^()\d]*\)|\b({DAMAGE_WORDS})\b\.?", "", text, flags=re.IGNORECASE)
     return " ".join(text.replace(" plus ", " + ").split())
