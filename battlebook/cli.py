@@ -145,8 +145,7 @@ def roster(
     from battlebook.files import layout, rosters, text
 
     key, shape = rosters.forces(system.strip().casefold())
-    table = rosters.find_table(text.read_bytes(file), file.name, key, shape, sheet)
-    found = rosters.roster_of(table, side, both_sides=key != "party")
+    found = rosters.read_roster(text.read_bytes(file), file.name, key, shape, sheet, side, both_sides=key != "party")
     for note in found.notes:
         say(f"Note: {note}", error=True)
     sides = [{"name": name, key: entries} for name, entries in found.sides.items()]

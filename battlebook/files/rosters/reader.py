@@ -30,9 +30,11 @@ class Uncounted(BattlebookError):
         )
 
 
-def read_roster(data: bytes, name: str, key: str, shape: Shape, sheet: str = "", side: str = "") -> Roster:
+def read_roster(
+    data: bytes, name: str, key: str, shape: Shape, sheet: str = "", side: str = "", both_sides: bool = False
+) -> Roster:
     """Reads a CSV, TSV, XLSX or ODS file as entries for the scenario's list `key`, whose shape is `shape`."""
-    return roster_of(find_table(data, name, key, shape, sheet), side)
+    return roster_of(find_table(data, name, key, shape, sheet), side, both_sides)
 
 
 def roster_of(table: Table, side: str = "", both_sides: bool = False, counts: dict[int, str] | None = None) -> Roster:
