@@ -2,6 +2,7 @@
 
 import base64
 import random
+from itertools import combinations
 
 import pytest
 import vl_convert
@@ -15,7 +16,7 @@ from battlebook.systems.massive.edits import Call
 from battlebook.systems.massive.state import Order, Unit
 from battlebook.widgets import BattleMap, OrderPicker, Roster
 from battlebook.widgets.forms import inputs
-from battlebook.widgets.massive_map import Frame, spread
+from battlebook.widgets.massive_layout import Frame, spread
 from battlebook.widgets.panels import Tools
 from tests.kit import act_at_random, example, standing
 from tests.test_massive import duel, field, get, unit
@@ -63,9 +64,7 @@ def test_the_map_shows_the_route_and_the_line_for_retreat():
 
 def test_the_line_of_attack_ends_at_the_targets_token():
     board = BattleMap(duel(feet=5))
-    x, y = board.view()["spots"][get(board.battle, "B").key]
-    assert (x, y) != (5, 0)
-    assert f'x2="{x:.1f}" y2="{y:.1f}"' in board.html
+    assert 'x2="5.0" y2="0.0"' in board.html
 
 
 def test_the_charts_open_for_the_dead_and_undo_brings_the_map_back():
@@ -100,10 +99,10 @@ def test_the_forms_for_new_units_and_terrain_work():
     assert (spot(battle, "C"), battle.state.terrain[0].half_height) == ((30, 40), 30)
 
 
-def test_tokens_on_one_point_are_drawn_apart():
+def test_units_on_one_point_have_their_labels_apart():
     units = field([unit(f"A{at}") for at in range(12)], [unit("B")]).start().units
-    spots = list(spread(units, Frame(-350, -220, 700, 440)).values())
-    assert all(abs(x - u) >= 30 or abs(y - v) >= 30 for at, (x, y) in enumerate(spots) for u, v in spots[:at])
+    corners = [label.box[:2] for label in spread(units, Frame(-350, -220, 700, 440)).values()]
+    assert all(abs(x - u) >= 40 or abs(y - v) >= 13 for (x, y), (u, v) in combinations(corners, 2))
 
 
 def test_a_crowded_map_has_markers_until_it_is_zoomed():

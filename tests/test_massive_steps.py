@@ -18,7 +18,7 @@ def sealed(blue="AB", red="CD"):
 
 def test_each_check_shows_before_the_next_is_rolled():
     battle = Battle(example("toll-road"), seed=1)
-    battle.next(), battle.next(), battle.enter([9, 10, 1, 2, 3, 20])
+    battle.next(), battle.next(), battle.enter([9, 1, 2, 9, 3, 20])
     assert battle.question.what == "roll_off"
     seen = set()
     while not battle.over:

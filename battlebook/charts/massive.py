@@ -16,11 +16,12 @@ from battlebook.systems.massive.tables import ratings
 from battlebook.systems.massive.wording import the_dead
 
 MOST_BARS = 30
+LONGEST_NAME = 170  # In pixels.
 KINDS = ["melee", "ranged"]
 BRIGHT_FIRST = (0, 1, 3, 4, 2, 5)  # A thin line in the darkest shade is hard to see in the dark theme.
 UNITS = alt.Legend(
     orient="right",
-    labelLimit=90,
+    labelLimit=LONGEST_NAME,
     labelExpr="slice(datum.label, 2)",
     symbolType=alt.ExprRef("scale('shape', datum.value)"),
 )
@@ -85,7 +86,9 @@ def _rows(state: Massive, round_: int, pooled: bool) -> list[Row]:
 
 
 def draw_dead(battle: Record) -> Any:
-    labels = alt.Axis(labelExpr="slice(datum.label, 5)", labelLimit=90, ticks=False, domain=False, labelPadding=4)
+    labels = alt.Axis(
+        labelExpr="slice(datum.label, 5)", labelLimit=LONGEST_NAME, ticks=False, domain=False, labelPadding=4
+    )
     share = alt.Scale(domain=[0, 0.6])  # Twice the most that can die, which leaves room for the words.
     base = alt.Chart(ROWS, title="The dead, once counted: share of each unit").encode(
         y=alt.Y("key:N", title=None, axis=labels, scale=alt.Scale(paddingInner=0.25)),

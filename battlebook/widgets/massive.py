@@ -1,12 +1,14 @@
 """The Massive Battle board: the map, and beside it the orders, the action under way and the units."""
 
+from dataclasses import replace
 from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.engine.edits import Change
 from battlebook.engine.table import Question
-from battlebook.systems.massive import doctrine, turns, wording
+from battlebook.systems.massive import doctrine, moves, wording
 from battlebook.systems.massive.edits import PRESETS, AddCircumstance
+from battlebook.systems.massive.movement import enemies
 from battlebook.systems.massive.state import Phase, Unit
 from battlebook.systems.massive.warnings import warnings
 from battlebook.widgets.base import Group
@@ -28,9 +30,11 @@ class OrderPicker(BattlePanel):
             "suggested": {unit.key: doctrine.order(state, unit) for unit in self._ordering().values()},
             "acting": acting,
             "plan": plan,
-            "target_sealed": target and all(unit.key != target.key for unit in turns.has_acted(state)),
+            "target_sealed": target and not wording.is_revealed(state, target),
             "warnings": [] if state.round > 1 or state.phase > Phase.COMMAND else warnings(state)[:3],
-            "explained": wording.ORDERS,
+            "explained": acting and plan and wording.explained(state, acting, plan.target, plan.kind),
+            "actions": self._actions(acting, plan) if acting and plan else [],
+            "keeps_back": acting and plan and plan.aimed and moves.keeps_back(state, acting, plan),
             "presets": PRESETS,
             "shown": wording.shown,
         }
@@ -52,6 +56,14 @@ class OrderPicker(BattlePanel):
         else:
             self.battle.do(AddCircumstance(unit=unit, name=name, applies=PRESETS[name]))
 
+    def _actions(self, acting: Unit, plan: moves.Plan) -> list[Question]:
+        """The acting unit's choices. The target that is marked is the one that it will really meet."""
+        questions = [question for question in self.battle.choices if question.who.key == acting.key]
+        if not plan.met:
+            return questions
+        met = [foe.key for foe in enemies(self.battle.now, acting)].index(plan.met.key)
+        return [replace(question, suggestion=met) if question.what == "target" else question for question in questions]
+
     def _orders(self) -> list[Question]:
         return [each for each in self.battle.choices if each.what == "order"]
 
@@ -71,5 +83,5 @@ class Board(Group):
         self._arrange()
 
     def _arrange(self, _: object = None) -> None:
-        long_legend = ["bb-long-legend"] * (8 <= len(self.map.battle.now.units) <= 12)
+        long_legend = ["bb-long-legend"] if 8 <= len(self.map.battle.now.units) <= 12 else []
         self._dom_classes = ["bb-board", "bb-massive-board", f"bb-showing-{self.map.showing}", *long_legend]

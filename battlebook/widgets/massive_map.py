@@ -1,8 +1,9 @@
 """The battle map, with the initiative track above it."""
 
 import math
+from functools import partial
 from statistics import median
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import uuid4
 
 import traitlets
@@ -17,78 +18,33 @@ from battlebook.systems.massive.state import NOBODY, Massive, Phase, Unit, mode_
 from battlebook.systems.massive.wording import shown
 from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
-
-# About the map's size on a laptop, in pixels, alone and over the charts. Tokens are drawn to that scale.
-WIDE, HIGH, HIGH_OVER_CHARTS = 700, 440, 330
-FEW_UNITS = 7  # Up to this many, the map starts with the charts below it.
-MOST_TOKENS = 40  # With more in view, all but the acting unit and its target are small markers.
-ZOOM, MOST_ZOOMS = 1.8, 5
-# Where a token may go when its own spot is taken, in token sizes, nearest first.
-SPOTS = sorted(
-    ((x / 4, y / 2) for x in range(-10, 11) for y in range(-6, 7)), key=lambda at: math.hypot(1.6 * at[0], at[1])
+from battlebook.widgets.massive_layout import (
+    HIGH,
+    HIGH_OVER_CHARTS,
+    Frame,
+    Label,
+    field_of,
+    ground_under,
+    melee_key,
+    name_box,
+    name_spot,
+    spread,
+    zoomed,
 )
 
+__all__ = ["BattleMap", "Frame", "action_of", "spread"]
 
-class Frame(NamedTuple):
-    """The part of the field that is drawn, in feet."""
-
-    x: float
-    y: float
-    width: float
-    height: float
-    high: int = HIGH  # The pixels that there is room for.
-
-    def shows(self, x: float, y: float) -> bool:
-        return -1 <= x - self.x <= self.width + 1 and -1 <= y - self.y <= self.height + 1
-
-    @property
-    def pixel(self) -> float:
-        return max(self.width / WIDE, self.height / self.high)
-
-    @property
-    def grid(self) -> float:
-        """A round number of feet, for squares of 40 pixels or more."""
-        power = 10 ** math.floor(math.log10(40 * self.pixel))
-        return float(next(power * step for step in (1, 2, 5, 10) if power * step >= 40 * self.pixel))
+FEW_UNITS = 7  # Up to this many, the map starts with the charts below it.
+MOST_TOKENS = 40  # With more in view, all but the acting unit and its target are small markers.
+TRACK_LETTERS = 80  # In a row of the initiative track.
+MOST_TRACK_ROWS = 4
+ZOOM, MOST_ZOOMS = 1.8, 5
 
 
-def around(points: list[tuple[float, float]], margin: float) -> Frame:
-    xs, ys = zip(*points, strict=True)
-    return Frame(min(xs) - margin, min(ys) - margin, max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
-
-
-def field_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
-    """A map's own edges. With none, the ground that has been used, so that the view seldom shifts."""
-    points = [(unit.x, unit.y) for unit in state.units if not unit.status]
-    if state.width:
-        return around([(0, 0), (state.width, state.height), *points], 0)
-    return around([*deployed, *points, *(corner for area in state.terrain for corner in area.corners())], 150)
-
-
-def zoomed(field: Frame, x: float, y: float, times: float) -> Frame:
-    """A part of the field, as nearly centred on a point as the field's edges allow."""
-    width, height = min(field.width, WIDE * field.pixel / times), min(field.height, field.high * field.pixel / times)
-    left = min(max(x - width / 2, field.x), field.x + field.width - width)
-    top = min(max(y - height / 2, field.y), field.y + field.height - height)
-    return Frame(left, top, width, height, field.high)
-
-
-def spread(units: list[Unit], frame: Frame) -> dict[str, tuple[float, float]]:
-    """Where to draw each token so that none hides another. Units are points, and may all stand on one."""
-    spots, taken, high = {}, list[tuple[float, float, float]](), 33 * frame.pixel
-    for unit in units:
-        wide = max(12 + 7 * len(shown(unit)), 6.2 * min(len(unit.name), 14)) * frame.pixel
-        spots[unit.key] = unit.x, unit.y
-        for across, down in SPOTS:
-            x, y = unit.x + across * wide * (1 - 2 * unit.side), unit.y + down * high
-            if frame.shows(x, y) and all(
-                abs(y - v) >= 0.98 * high or abs(x - u) >= (wide + w) / 2 for u, v, w in taken
-            ):
-                spots[unit.key] = x, y
-                break
-        # The newest comes first, as it is the likeliest to be in the next one's way.
-        taken.insert(0, (*spots[unit.key], wide))
-    return spots
+def track_rows(state: Massive) -> int:
+    """How many rows the initiative track needs to show every unit, with its roll. Past the most, it scrolls."""
+    letters = sum(len(unit.name) + 5 for unit in state.units)
+    return min(math.ceil(letters / TRACK_LETTERS), MOST_TRACK_ROWS)
 
 
 def action_of(battle: Battle) -> tuple[Unit, moves.Plan] | tuple[None, None]:
@@ -116,6 +72,7 @@ class BattleMap(BattlePanel):
         self.zoom = 0
         self._centre: tuple[float, float] | None = None  # Where the GM has moved the view to, during this turn.
         self._turn = 0, 0, 0
+        self._labels: dict[str, Label] = {}
         self.refused: tuple[Move, str] | None = None
         self._was_over, self._name = battle.over, f"bb-{uuid4().hex}"
         self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
@@ -125,10 +82,8 @@ class BattleMap(BattlePanel):
 
     def view(self) -> dict[str, Any]:
         state, (acting, plan) = self.battle.now, action_of(self.battle)
-        # The acting unit is placed first and its target next, so that their tokens are where the rings are.
-        target = plan.target.key if plan and plan.target else self._chosen()
+        target = foe.key if plan and (foe := plan.met or plan.target) else self._chosen()
         fielded = [unit for unit in state.units if not unit.status]
-        fielded.sort(key=lambda unit: (unit is not acting, unit.key != target))
         frame = field_of(state, self._deployed)._replace(high=HIGH_OVER_CHARTS if self.showing == "both" else HIGH)
         if self._turn != (turn := (state.round, state.phase, state.turn)):
             self._turn, self._centre = turn, None
@@ -141,11 +96,19 @@ class BattleMap(BattlePanel):
         crowded = len(fielded) > MOST_TOKENS
         tokens = [unit for unit in fielded if not crowded or unit is acting or unit.key == target]
         queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE) else []
+        key = melee_key(state, tokens, frame) if len(state.units) > FEW_UNITS and not crowded else None
+        reserved = [name_box(area, frame) for area in state.terrain] + ([key.box] if key else [])
+        self._labels = spread(tokens, frame, reserved, self._labels)
         return super().view() | {
             "name": self._name,
             "frame": frame,
             "crowded": crowded,
-            "spots": spread(tokens, frame),
+            "spots": self._labels,
+            "contacts": {unit.key: moves.touching(state, unit, unit.x, unit.y) for unit in tokens},
+            "key": key,
+            "ground_under": partial(ground_under, state),
+            "name_spot": name_spot,
+            "track_rows": track_rows(state),
             "acting": acting,
             "plan": plan,
             "target": target,
@@ -161,20 +124,22 @@ class BattleMap(BattlePanel):
         }
 
     def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
-        """`onto` is the unit whose token it was dropped on: tokens are not always drawn where their units stand."""
+        """`onto` is the unit whose token or label it was dropped on."""
         state = self.battle.now
-        mover, other = state.find(unit, Unit), state.find(onto, Unit) if onto else None
+        mover = state.find(unit, Unit)
+        other = state.find(onto, Unit) if onto else None
         if other and other.side != mover.side and not moves.deploying(state):
-            if self._target() and mover is turns.acting(state) and not state.moved:
+            if self._target() and mover is turns.acting(state) and not allowance(mover):
                 return self.do_target(onto)
             x, y = other.x, other.y
         move = Move(unit=mover.key, x=round(x, 2), y=round(y, 2))
         try:
-            self.battle.do(move)
+            with self.battle.as_one_action():
+                self.battle.do(move)
+                self.do_target(onto)
         except moves.IllegalMove as why:
             self.refused = move, str(why)
-        else:
-            self.do_target(onto)
+            self.redraw()
 
     def do_overrule(self) -> None:
         if self.refused:

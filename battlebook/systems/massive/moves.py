@@ -20,7 +20,8 @@ class Plan(NamedTuple):
     target: Unit | None  # Whom it will attack.
     kind: int  # Its next attack.
     ground: list[str]  # The circumstances that terrain will grant it.
-    diverted: tuple[Unit, Unit] | None  # The enemy that it makes for, and another that is in the way.
+    aimed: Unit | None  # The enemy that it makes for.
+    met: Unit | None  # Another that is in the way.
 
 
 def plan(battle: Massive, choices: dict[str, int]) -> Plan:
@@ -33,8 +34,9 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
     foes, kind = movement.enemies(battle, unit), combat.first_of(battle.attacks)
     target = foes[battle.target] if battle.attacks else None
     ground = from_the_ground(battle, unit, target, kind) if target else []
-    engages = unit.order in (Order.CHARGE, Order.MARCH) and battle.aimed not in (NOBODY, battle.target)
-    diverted = (foes[battle.aimed], foes[battle.target]) if engages else None
+    engages = unit.order in (Order.CHARGE, Order.MARCH) and battle.aimed != NOBODY
+    aimed = foes[battle.aimed] if engages else None
+    met = foes[battle.target] if engages and battle.target != battle.aimed else None
     if by_hand or unit.order != Order.RETREAT:
         unit.x, unit.y = start
         movement.route(battle, unit, *end, 0.0)
@@ -42,7 +44,16 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
         while point.onward != NOBODY:
             point = battle.waypoints[point.onward]
             path.append((point.x, point.y))
-    return Plan([*path, end], target, kind, ground, diverted)
+    return Plan([*path, end], target, kind, ground, aimed, met)
+
+
+def keeps_back(battle: Massive, unit: Unit, plan: Plan) -> bool:
+    """Whether the planned move ends short of an enemy that the unit could reach."""
+    if not plan.aimed or battle.moved or not may_move(battle, unit):
+        return False
+    x, y = plan.aimed.x, plan.aimed.y
+    in_contact = distance(*plan.path[-1], x, y) <= battle.reach + SLACK
+    return not in_contact and movement.route(battle, unit, x, y, battle.reach) <= movement.allowance(unit) + SLACK
 
 
 def deploying(battle: Massive) -> bool:

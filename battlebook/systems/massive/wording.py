@@ -93,13 +93,18 @@ def _names(battle: Massive, circumstances: list[Circumstance], kind: int) -> lis
     return list({circumstance.name_number: circumstance.name for circumstance in counting}.values())
 
 
+def is_revealed(battle: Massive, target: Unit) -> bool:
+    """Whether the order of the acting unit's target is known: it has acted, or the attack's dice have shown it."""
+    return battle.struck or any(unit.key == target.key for unit in turns.has_acted(battle))
+
+
 def explained(battle: Massive, unit: Unit, target: Unit | None, kind: int) -> str:
     """The unit's order, and what it does for this attack. It gives nothing away about an order that is sealed."""
     text = ORDERS.get(unit.order, "It has no order this round")
     if not target:
         return text
     favoured = combat.has_advantage(unit, kind)
-    if not battle.struck and target not in turns.has_acted(battle):
+    if not is_revealed(battle, target):
         return f"{text}, unless the target is retreating" if favoured else text
     if target.order != Order.RETREAT:
         return text

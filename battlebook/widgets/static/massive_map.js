@@ -20,7 +20,7 @@ function holdPicture(model, root) {
 function followTrack(model, root) {
   const follow = () => {
     const now = root.querySelector(".bb-track [aria-current]");
-    if (now) now.parentElement.scrollLeft = now.offsetLeft - now.parentElement.clientWidth / 4;
+    if (now) now.parentElement.scrollTop = now.offsetTop - now.offsetHeight - 1;
   };
   model.on("change:html", follow);
   requestAnimationFrame(follow);
