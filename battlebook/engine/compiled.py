@@ -11,7 +11,7 @@ from numba.core import cgutils
 from numba.extending import lower_builtin, register_jitable
 
 from battlebook.engine import verbs
-from battlebook.engine.cache import cache_folder, kernel_name
+from battlebook.engine.cache import cache_folder, discard_damaged, kernel_name, record_checksum
 from battlebook.engine.luck import BITS, face, kept, salt, serial, stream, ticket, times
 from battlebook.engine.state import UNDECIDED
 from battlebook.engine.structs import WORD, Items, declare, viewer
@@ -144,11 +144,14 @@ def _compile(system: System[Any]) -> Any:
     compiled = numba.njit(nogil=True, **OPTIONS)(fight)
     # With nowhere to write, or a full disk, odds still work; they are just compiled each time.
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
-    with suppress(RuntimeError):
+    with suppress(OSError, RuntimeError):
+        discard_damaged(system)
         compiled.enable_caching()
     numba.config.CACHE_DIR = usual
     words, rows = types.int64[::1], types.int64[:, ::1]
     with suppress(OSError):
         compiled.compile((words, words, rows, rows, types.int64, types.int64, types.int64))
+        if compiled.stats.cache_path and compiled.stats.cache_misses:
+            record_checksum(system)
     compiled.disable_compile()
     return compiled
