@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import altair as alt
 
 from battlebook.battle.record import Record
+from battlebook.engine.model import printable
 from battlebook.engine.system import Row
 
 # Blue and orange, which colour-blind readers can tell apart, on a light or a dark page.
@@ -20,6 +21,11 @@ INK = "#333333"  # Shown in the theme's text colour.
 WHOLE: Row = {"tickMinStep": 1, "labelExpr": "datum.value % 1 ? '' : format(datum.value, ',')"}
 # A live chart is drawn on this, and its rows are swapped in.
 ROWS = alt.NamedData("rows")
+# Vega groups rows in JavaScript objects, which all have these keys already. So such a name gets an unseen ending.
+INHERITED = {
+    *("constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "toLocaleString", "toString"),
+    *("valueOf", "__proto__", "__defineGetter__", "__defineSetter__", "__lookupGetter__", "__lookupSetter__"),
+}
 CONFIG = {
     "background": "transparent",
     "font": "system-ui, sans-serif",
@@ -61,7 +67,19 @@ class Plot(NamedTuple):
 def to_spec(chart: alt.TopLevelMixin) -> dict[str, Any]:
     with alt.data_transformers.enable("default", max_rows=None):
         spec = chart.to_dict(validate=False)
-    return spec | {"config": CONFIG | spec.get("config", {}) | {"view": CONFIG["view"]}}
+    config = CONFIG | spec.get("config", {}) | {"view": CONFIG["view"]}
+    return dict(drawable(spec), config=config)
+
+
+def drawable(part: Any) -> Any:
+    """A spec or its rows, with all text printable. A control character would make vl-convert abort Python."""
+    if isinstance(part, dict):
+        return {key: drawable(value) for key, value in part.items()}
+    if isinstance(part, list | tuple):
+        return [drawable(value) for value in part]
+    if not isinstance(part, str):
+        return part
+    return f"{part}\N{WORD JOINER}" if part in INHERITED else printable(part)
 
 
 def by_round(word: str) -> alt.X:

@@ -11,6 +11,7 @@ from battlebook.engine.errors import did_you_mean
 from battlebook.engine.state import MAX_COUNT, MAX_STAT
 
 MAX_LIST = 1000
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]+")
 Place = tuple[str | int, ...]
 
 
@@ -19,6 +20,11 @@ def keyword(typed: Any) -> Any:
     if not isinstance(typed, str):
         return typed
     return re.sub(r"[\s_-]+", "_", typed.strip().casefold()).replace("armour", "armor")
+
+
+def printable(text: str) -> str:
+    """On one line, with a space for control characters and whatever else XML or a Vega expression cannot hold."""
+    return UNPRINTABLE.sub(" ", text)
 
 
 def whole(typed: Any) -> Any:

@@ -12,6 +12,7 @@ from battlebook.battle import Battle
 from battlebook.charts.style import to_spec
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.markup import render
+from battlebook.engine.model import printable
 from battlebook.engine.scenario import Scenario
 from battlebook.files.writing import write_whole
 from battlebook.reports.account import gm_account, players_account
@@ -68,11 +69,11 @@ def _png(svg: str) -> str:
     """Markdown viewers refuse an embedded SVG."""
     import vl_convert
 
-    on_white = re.sub(r"(<svg[^>]*>)", r'\1<rect width="100%" height="100%" fill="white"/>', str(svg), count=1)
+    on_white = re.sub(r"(<svg[^>]*>)", r'\1<rect width="100%" height="100%" fill="white"/>', printable(svg), count=1)
     return f"data:image/png;base64,{base64.b64encode(vl_convert.svg_to_png(on_white, scale=1.5)).decode()}"
 
 
 def _as_text(text: str) -> str:
     """On one line, with nothing that Markdown, its tables, its mathematics or its HTML would act on."""
-    escaped = re.sub(r"[\\`*_\[\]<>|#&~$]|:(?=//)|^[-+=]", r"\\\g<0>", " ".join(text.split()))
+    escaped = re.sub(r"[\\`*_\[\]<>|#&~$]|:(?=//)|^[-+=]", r"\\\g<0>", " ".join(printable(text).split()))
     return re.sub(r"^(\d+)([.)])(?= |$)", r"\1\\\2", escaped)

@@ -12,7 +12,7 @@ import anywidget
 import traitlets
 
 from battlebook.battle import Battle
-from battlebook.charts.style import Plot, to_spec
+from battlebook.charts.style import Plot, drawable, to_spec
 from battlebook.engine.cache import cache_folder
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row
@@ -45,7 +45,7 @@ class Chart(anywidget.AnyWidget):
     _css = static("chart.css")
 
     spec = traitlets.Dict().tag(sync=True)
-    rows: Any = traitlets.List().tag(sync=True)
+    rows: Any = traitlets.List().tag(sync=True, to_json=lambda rows, _: drawable(rows))
 
     def __init__(self, chart: alt.TopLevelMixin, rows: list[Row] | None = None) -> None:
         super().__init__(spec=to_spec(chart), rows=rows or [])
