@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from battlebook.battle.record import Record
 from battlebook.engine.cache import compile_apart
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.log import counted
 from battlebook.engine.luck import salt
 from battlebook.engine.markup import render
 from battlebook.engine.memory import Memory
@@ -86,6 +87,11 @@ class Position:
         out[OUTCOME, undecided], out[ROUNDS, undecided] = len(self.outcomes) - 1, self.last_round
         return out
 
+    def decided(self, results: "NDArray[np.int64]") -> "NDArray[np.bool_]":
+        """Which of those battles came to an end. Only they have a length, and a count of the dead."""
+        decided: NDArray[np.bool_] = results[OUTCOME] != len(self.outcomes) - 1
+        return decided
+
 
 def check_battles(battles: int) -> int:
     if not 1 <= battles <= MAX_BATTLES:
@@ -156,6 +162,11 @@ def estimate(chance: float, battles: int) -> str:
 
 @dataclass(frozen=True)
 class Odds:
+    """`mean_rounds`, `means` and `chances` count only the battles that were decided.
+
+    If none was, they are the round limit and two empty dicts.
+    """
+
     battles: int
     outcomes: dict[str, float]
     mean_rounds: float
@@ -165,6 +176,7 @@ class Odds:
     seed: int = field(repr=False)
     certain: bool = field(repr=False)  # The battle is already over.
     already: set[str] = field(repr=False)  # Those of `chances` that have come about.
+    decided: int = field(repr=False)  # How many of the battles.
 
     @property
     def margins(self) -> dict[str, float]:
@@ -180,7 +192,10 @@ class Odds:
 
     def risk(self, name: str) -> str:
         """One of `chances`, in words."""
-        return "already" if name in self.already and self.chances[name] == 1 else self.shown(self.chances[name])
+        chance = self.chances[name]
+        if name in self.already and chance == 1:
+            return "already"
+        return self.shown(chance) if self.certain else estimate(chance, self.decided)
 
     def _repr_html_(self) -> str:
         return render("odds.html", odds=self)
@@ -197,27 +212,40 @@ class Tally(Trial[Odds]):
 
         def work(first: int, count: int) -> tuple[Any, Any]:
             out = position.fight(self.seed, first, count)
-            return np.bincount(out[OUTCOME], minlength=len(position.outcomes)), out.sum(axis=1)
+            return np.bincount(out[OUTCOME], minlength=len(position.outcomes)), out.sum(
+                axis=1, where=position.decided(out)
+            )
 
         for wins, sums in in_batches(work, self.battles, battles, position.batch, self.threads):
             # Python's integers, so that the sums are exact however they are split.
             self._wins, self._sums = self._wins + wins, self._sums + sums.astype(object)
         self.battles += battles
         outcomes = dict(zip(position.outcomes, (self._wins / self.battles).tolist(), strict=True))
-        if not outcomes["undecided"]:
+        decided, tactics = int(self._wins[:-1].sum()), position.tactics
+        if decided == self.battles:
             del outcomes["undecided"]
-        means = list(zip(position.measures, self._sums[MEASURES:] / self.battles, strict=True))
+        else:
+            tactics = [*tactics, _giving_up(position.last_round, decided)]
+        means = list(zip(position.measures, self._sums[MEASURES:] / decided, strict=True)) if decided else []
         return Odds(
-            self.battles,
-            outcomes,
-            self._sums[ROUNDS] / self.battles,
-            {name: mean for (name, chance), mean in means if not chance},
-            {name: mean for (name, chance), mean in means if chance},
-            position.tactics,
-            self.seed,
-            position.over,
-            position.already,
+            battles=self.battles,
+            outcomes=outcomes,
+            mean_rounds=self._sums[ROUNDS] / decided if decided else position.last_round,
+            means={name: mean for (name, chance), mean in means if not chance},
+            chances={name: mean for (name, chance), mean in means if chance},
+            tactics=tactics,
+            seed=self.seed,
+            certain=position.over,
+            already=position.already,
+            decided=decided,
         )
+
+
+def _giving_up(last_round: int, decided: int) -> str:
+    rule = f"A battle that outlasts the limit of {counted(last_round, 'round')} is undecided."
+    if not decided:
+        return f"{rule} None was decided, so there are no losses or risks to give."
+    return f"{rule} The length, losses and risks are those of the {counted(decided, 'decided battle')}."
 
 
 def odds(
