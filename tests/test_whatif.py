@@ -258,6 +258,7 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     expect(castle.locator("td").nth(3)).to_contain_text("+")
     page.mouse.up()
     expect(castle.locator("td").nth(3)).to_have_text(re.compile(r"\+[1-9]\d\.\d"))  # Ten points or more.
+    assert slider.bounding_box() == box
     # One read, which waits: a later move may still be making the table stale.
     baseline, variant = map(float, re.findall(r"([\d.]+)%", castle.inner_text()))
     assert variant > baseline + 10

@@ -8,7 +8,7 @@ import pandas as pd
 
 from battlebook.charts.style import GREY, INK, ROWS, SIDES, WHOLE, by_round
 from battlebook.engine.log import percent
-from battlebook.whatif.knob import setting, spoken
+from battlebook.whatif.knob import setting
 
 PERCENT = alt.Axis(format=".0%", tickCount=6)
 POINTS = alt.Axis(labelExpr="format(100 * datum.value, '+~g')", tickCount=7)
@@ -36,6 +36,10 @@ def _worded(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
 def _title(text: str) -> str:
     # Vega-Lite pastes titles into expressions without escaping backslashes, so they get a lookalike.
     return text.replace("\\", "\u29f5")
+
+
+def _knob(frame: pd.DataFrame, name: str) -> str:
+    return str(frame.attrs.get("titles", {}).get(name, name))
 
 
 def _chance(frame: pd.DataFrame, field: str = "chance") -> alt.Y:
@@ -78,7 +82,7 @@ def what_matters(frame: pd.DataFrame) -> Any:
     top = top[(top["move"] != "switched") | strongest]
     tried = top.groupby("knob")["tried"].transform(lambda values: " or ".join(map(setting, values)))
     label = [
-        f"{spoken(knob)} ({setting(value)} → {other})"
+        f"{_knob(frame, knob)} ({setting(value)} → {other})"
         for knob, value, other in zip(top["knob"], top["value"], tried, strict=True)
     ]
     y = alt.Y("label:N", title=None, sort=None, axis=alt.Axis(labelLimit=380, labelFontSize=11, ticks=False))
@@ -87,7 +91,7 @@ def what_matters(frame: pd.DataFrame) -> Any:
     x = alt.X("difference:Q", title=title, axis=POINTS.to_dict() | {"orient": "top"})
     moves = alt.Scale(domain=["lower", "higher", "switched"], range=[SIDES[1], SIDES[0], GREY])
     base = _on(top.assign(label=label, tried=top["tried"].astype(str))).encode(y=y)
-    tips = ["knob:N", "tried:N", *CHANCE_TIPS]
+    tips = [alt.Tooltip("label:N", title="change"), "tried:N", *CHANCE_TIPS]
     colour = alt.Color("move:N", title=None, scale=moves, legend=alt.Legend(orient="top"))
     bars = base.mark_bar().encode(x=x.stack(None), color=colour, tooltip=tips)
     chart = bars + base.mark_rule().encode(x="low:Q", x2="high:Q")
@@ -98,7 +102,7 @@ def sweep(frame: pd.DataFrame) -> Any:
     """A curve with its 95% band, or a heat map for two knobs."""
     names = list(frame.columns[: list(frame.columns).index("chance")])
     data = _banded(frame.rename(columns=dict(zip(names, "ab", strict=False))).dropna())
-    names = [*map(spoken, names)]
+    names = [_knob(frame, name) for name in names]
     for field in "ab"[: len(names)]:
         if data[field].dtype.kind not in "iuf":
             data[field] = data[field].map(setting)

@@ -6,7 +6,8 @@ All variants meet the same dice, so a difference is much sharper than either of 
 
 from battlebook.whatif.choices import advice
 from battlebook.whatif.comparison import compare, what_matters
-from battlebook.whatif.hindsight import compare_lines, luck, rewind, turning_points
+from battlebook.whatif.hindsight import compare_lines, luck, turning_points
+from battlebook.whatif.rewinding import rewind
 from battlebook.whatif.sweeps import balance, sweep
 from battlebook.whatif.variants import knobs, variant
 

@@ -1,5 +1,6 @@
 """A variant beside its baseline, and every knob ranked by its effect."""
 
+import math
 from contextlib import suppress
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from battlebook.battle.simulation import MEASURES, OUTCOME, ROUNDS, Position, Trial, check_battles, in_batches
 from battlebook.engine.errors import BattlebookError
-from battlebook.whatif.trials import Goal, Progress, Yardstick, no_progress, paired_margin
+from battlebook.whatif.trials import Goal, Progress, Yardstick, no_progress, paired_margin, unlike
 from battlebook.whatif.variants import Changes, Source, Subject
 
 
@@ -20,17 +21,20 @@ class Comparison(Trial[pd.DataFrame]):
         self.variant, self._known = variant, known
         theirs = _figures(variant)
         self._figures = [figure for figure in _figures(baseline) if figure in theirs or figure[1] == "outcome"]
-        self._sums = np.zeros((3, len(self._figures)))
+        # For each figure, the summed products of: its value and whether that counts, before and after.
+        self._products = np.zeros((len(self._figures), 4, 4))
 
     def fight(self, battles: int) -> pd.DataFrame:
-        for sums in in_batches(self._batch, self.battles, battles, self.position.batch):
-            self._sums += sums
+        for products in in_batches(self._batch, self.battles, battles, self.position.batch):
+            self._products += products
         self.battles += battles
-        rows, n = [], self.battles
-        for (name, kind), (before, after, squares) in zip(self._figures, self._sums.T, strict=True):
-            if name != "undecided" or before or after:
-                change = after - before
-                rows.append((name, kind, before / n, after / n, change / n, paired_margin(change, squares, n)))
+        rows = []
+        for (name, kind), products in zip(self._figures, self._products, strict=True):
+            before, after, margin = _means(products, self.battles)
+            never_seen = name == "undecided" and not before and not after
+            if not never_seen and not (math.isnan(before) and math.isnan(after)):
+                title = name if kind == "outcome" else unlike(name, self.position.outcomes)
+                rows.append((title, kind, before, after, after - before, margin))
         frame = pd.DataFrame(rows, columns=["figure", "kind", "baseline", "variant", "difference", "margin"])
         frame.attrs["battles"] = self.battles
         return frame
@@ -41,14 +45,27 @@ class Comparison(Trial[pd.DataFrame]):
         else:
             before = self.position.fight(self.seed, first, count)
         after = before if self.variant is self.position else self.variant.fight(self.seed, first, count)
-        before, after = self._values(self.position, before), self._values(self.variant, after)
-        return np.array([before.sum(axis=1), after.sum(axis=1), np.square(after - before).sum(axis=1)])
+        series = np.stack([*self._series(self.position, before), *self._series(self.variant, after)], axis=1)
+        return series @ series.transpose(0, 2, 1)
 
-    def _values(self, position: Position, results: Any) -> Any:
+    def _series(self, position: Position, results: Any) -> tuple[Any, Any]:
+        """Each figure's value in each battle, and whether it counts: only an outcome does in an undecided one."""
         rows = [*(results[OUTCOME] == at for at in range(len(position.outcomes))), results[ROUNDS], *results[MEASURES:]]
         by_figure = dict(zip(_figures(position), rows, strict=True))
         never = np.zeros(results.shape[1])
-        return np.array([by_figure.get(figure, never) for figure in self._figures], float)
+        values = np.array([by_figure.get(figure, never) for figure in self._figures], float)
+        counts = np.array([[kind == "outcome"] for _, kind in self._figures]) | position.decided(results)
+        return values * counts, counts
+
+
+def _means(products: Any, battles: int) -> tuple[float, float, float]:
+    """A figure before and after, and the margin of the difference. It is NaN where no battle counts."""
+    counted_before, counted_after = products[1, 1] or math.nan, products[3, 3] or math.nan
+    before, after = products[0, 1] / counted_before, products[2, 3] / counted_after
+    # Each mean is a ratio of two sums, so this is the delta method: how far each battle pulls the difference.
+    pull = battles * np.array([-1, before, 1, -after]) / [counted_before, counted_before, counted_after, counted_after]
+    squares = pull @ products @ pull
+    return before, after, math.nan if math.isnan(squares) else paired_margin(0, squares, battles)
 
 
 def _figures(position: Position) -> list[tuple[str, str]]:
@@ -57,7 +74,10 @@ def _figures(position: Position) -> list[tuple[str, str]]:
 
 
 def compare(source: Source, changes: Changes, battles: int = 100_000, seed: int = 0) -> pd.DataFrame:
-    """Outcomes, battle length, casualties and risks, before and after the changes, with each difference's margin."""
+    """Outcomes, battle length, casualties and risks, before and after the changes, with each difference's margin.
+
+    All but the outcomes count only the battles that were decided.
+    """
     subject = Subject.of(source)
     return Comparison(subject.baseline, subject.position(changes), seed).fight(check_battles(battles))
 
@@ -89,5 +109,5 @@ def what_matters(
     rows.sort(key=lambda row: (row[-2] != "matters", row[-2] == "no effect", -row[-1]))
     columns = ["knob", "value", "tried", "move", "chance", "difference", "margin", "verdict"]
     frame = pd.DataFrame([row[:-1] for row in rows], columns=columns)
-    frame.attrs = {"outcome": goal.name, "battles": battles}
+    frame.attrs = {"outcome": goal.name, "battles": battles, "titles": {knob.name: knob.title for knob in knobs}}
     return frame

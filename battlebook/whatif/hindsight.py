@@ -1,4 +1,4 @@
-"""Looking back on a battle: where it turned, who was lucky, and how else it might have gone."""
+"""Looking back on a battle: where it turned, who was lucky, and how two lines of it compare."""
 
 import math
 from collections import defaultdict
@@ -10,7 +10,6 @@ import pandas as pd
 from battlebook.battle import Battle
 from battlebook.battle.simulation import Position
 from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
-from battlebook.whatif.variants import Changes, Subject, edits
 
 LEAST_SWING = 0.02  # Less than this may be only the noise of the simulation.
 MOST_ROUNDS = 60  # A longer battle is looked at every few rounds.
@@ -56,21 +55,6 @@ def luck(battle: Battle) -> pd.DataFrame:
         score = sum(each) / math.sqrt(len(each))
         rows.append((names[side], len(each), score, NormalDist().cdf(score)))
     return pd.DataFrame(rows, columns=["side", "dice", "luck", "luckier_than"])
-
-
-def rewind(battle: Battle, step: int, changes: Changes | None = None) -> Battle:
-    """A second, unsaved line: back to `step`, with those changes, then on with the same dice, choices and edits.
-
-    It is played as far as the first line has got, or to the end if that is over. The first is left alone.
-    """
-    with battle.lock:
-        line = battle.branch(step)
-        if changes:
-            subject = Subject(line)
-            line.do(*edits([(subject.knob(name), value) for name, value in changes.items()]))
-        line.replay(battle.steps[step:])
-        line.play_through(line.last_round if battle.over else battle.now.rounds_played)
-        return line
 
 
 def compare_lines(

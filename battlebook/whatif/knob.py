@@ -1,9 +1,12 @@
 """Everything that can be varied: the numbers and switches of a scenario, or of a battle in play."""
 
+import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from functools import cache
+from importlib.resources import files
 from typing import Any, Literal, get_args, get_origin
 
 from pydantic import BaseModel
@@ -11,27 +14,33 @@ from pydantic.fields import FieldInfo
 
 from battlebook.engine.model import Place
 from battlebook.engine.scenario import Scenario
-from battlebook.engine.state import MAX_STAT, Actor, State, editables, field_types, words
+from battlebook.engine.state import MAX_STAT, Actor, State, editables, field_types
 
 Value = bool | int | float | str
 INCLUDED = "included"
 # Changing these makes a different battle, not a slightly easier or harder one.
 UNRANKED = {"once", "withdrawn", "retired", "max_rounds", "angle", "width", "height", "x", "y"}
-LABELS = {"at x": "feet east", "at y": "feet south", "size x": "width", "size y": "height"}
-
-
-def spoken(name: str) -> str:
-    """A knob's name, for a reader. Only its keys lose their underscores; the rest is the user's text."""
-    *owner, field = name.split("/")
-    return titled(tuple(owner), LABELS.get(field, field.replace("_", " ")))
-
-
-def titled(owner: tuple[str, ...], label: str) -> str:
-    return " · ".join([*(["house rules"] if owner == ("house_rules",) else owner), label])
+# The builder labels a pair of numbers as one.
+HALVES = {"at x": "Feet east", "at y": "Feet south", "size x": "Width (ft)", "size y": "Height (ft)"}
+# A knob means in a battle what it does in the scenario: a weaker force, not one that has taken losses.
+# So each of these moves its figure at full strength by as much, and that figure is no knob of its own.
+FULL = {
+    "count": "starting",
+    "life_points": "full_life",
+    "hit_points": "full_hit_points",
+    "superiority": "full_superiority",
+    "melee": "fresh_rating",
+    "ranged": "fresh_rating",
+    "morale": "fresh_morale",
+}
+# A battle's fields that the scenario has under another name, where their own would mean something else.
+RENAMED = {"charisma": "checks/charisma", "charisma_score": "charisma", "standing": "order", "order": "sealed_order"}
 
 
 def setting(value: object) -> str:
-    return ("off", "on")[value] if isinstance(value, bool) else str(value).replace("_", " ")
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return str(value).replace("_", " ")
 
 
 @dataclass(frozen=True)
@@ -40,15 +49,24 @@ class Knob:
     field: str
     value: Value
     place: Place  # In the scenario's data; in a battle, the actor's key and the field.
+    label: str
+    section: str  # A side, or a list such as the party or the terrain.
     low: float = -MAX_STAT
     high: float = MAX_STAT
     options: tuple[Value, ...] = ()  # Of a switch.
     ranked: bool = True
-    label: str = ""
 
     @property
     def name(self) -> str:
         return "/".join([*self.owner, self.field])
+
+    @property
+    def heading(self) -> str:
+        return self.section if self.owner == ("house_rules",) else " · ".join(self.owner)
+
+    @property
+    def title(self) -> str:
+        return f"{self.heading} · {self.label}" if self.owner else self.label
 
     @property
     def step(self) -> float:
@@ -60,7 +78,7 @@ class Knob:
             return [option for option in self.options if option != self.value]
         assert not isinstance(self.value, str)
         by = 0.05 if self.step < 1 else max(1, round(abs(self.value) / 10))
-        return [each for each in (self.within(self.value - by), self.within(self.value + by)) if each != self.value]
+        return [near for near in (self.within(self.value - by), self.within(self.value + by)) if near != self.value]
 
     def span(self) -> tuple[float, float]:
         """A range worth exploring."""
@@ -77,24 +95,41 @@ def of_scenario(scenario: Scenario) -> list[Knob]:
 
 
 def of_state(state: State) -> list[Knob]:
-    names = {actor.key: actor.name for actor in state.every(Actor)}
-    found = []
+    names = {actor.key: actor.name for actor in state.every(Actor) if actor is not state}
+    found: list[Knob] = []
     for actor in state.every(Actor):
-        kind: type = type(actor)
         parts = actor.key.split("/")
         above = [names[key] for at in range(1, len(parts)) if (key := "/".join(parts[:at])) in names]
-        owner = () if actor is state else (*above, actor.name)
-        for name, (label, low, high, *_) in editables(kind).items():
-            value, hint, place = getattr(actor, name), field_types(kind)[name], (actor.key, name)
-            if issubclass(hint, IntEnum):
-                found.append(Knob(owner, name, words(value), place, options=tuple(map(words, hint)), label=label))
-            elif hint is bool:
-                found.append(
-                    Knob(owner, name, value, place, options=(False, True), ranked=name not in UNRANKED, label=label)
-                )
-            elif hint is not str:
-                found.append(Knob(owner, name, value, place, low, high, ranked=name not in UNRANKED, label=label))
+        if actor is state:
+            found += _of_actor(actor, (), "The battle")
+        else:
+            found += _of_actor(actor, (*above, actor.name), names.get(parts[0], _plain(parts[0])))
     return _distinct(found)
+
+
+def full_field(actor: Actor, name: str) -> str | None:
+    """The field that holds what this one was at full strength, if the actor has one."""
+    kind: type = type(actor)
+    return FULL[name] if FULL.get(name) in editables(kind) else None
+
+
+def _of_actor(actor: Actor, owner: tuple[str, ...], section: str) -> Iterator[Knob]:
+    kind: type = type(actor)
+    for name, editable in editables(kind).items():
+        value, hint = getattr(actor, name), field_types(kind)[name]
+        if hint is str or name in FULL.values():
+            continue
+        label = editable.label[0].upper() + editable.label[1:]
+        knob = Knob(owner, RENAMED.get(name, name), value, (actor.key, name), label, section)
+        if issubclass(hint, IntEnum):
+            yield replace(knob, value=value.name.lower(), options=tuple(member.name.lower() for member in hint))
+        elif hint is bool:
+            yield replace(knob, options=(False, True), ranked=name not in UNRANKED)
+        else:
+            low = editable.low
+            if full := full_field(actor, name):
+                low = max(low, editables(kind)[full].low + value - getattr(actor, full))
+            yield replace(knob, low=min(low, value), high=editable.high, ranked=name not in UNRANKED)
 
 
 def _of_model(model: BaseModel, owner: tuple[str, ...], place: Place) -> Iterator[Knob]:
@@ -102,28 +137,45 @@ def _of_model(model: BaseModel, owner: tuple[str, ...], place: Place) -> Iterato
         value, here = getattr(model, name), (*place, name)
         if isinstance(value, BaseModel):
             yield from _of_model(value, (*owner, name), here)
-        elif isinstance(value, list) and all(isinstance(each, BaseModel) for each in value):
-            for at, each in enumerate(value):
-                title = str(getattr(each, "name", None) or getattr(each, "title", None) or f"{name} {at + 1}")
-                yield from _of_model(each, (*owner, title), (*here, at))
+        elif isinstance(value, list) and all(isinstance(entry, BaseModel) for entry in value):
+            for at, entry in enumerate(value):
+                title = str(getattr(entry, "name", None) or getattr(entry, "title", None) or f"{name} {at + 1}")
+                yield from _of_model(entry, (*owner, title), (*here, at))
                 if name != "sides":
-                    yield Knob((*owner, title), INCLUDED, True, (*here, at), options=(False, True), ranked=False)
+                    yield _knob((*owner, title), INCLUDED, True, (*here, at), options=(False, True), ranked=False)
         elif isinstance(value, tuple | dict):
-            for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-                if isinstance(each, BaseModel):
-                    yield from _of_model(each, (*owner, name, str(key)), (*here, key))
-                elif isinstance(each, int | float):
+            for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
+                if isinstance(entry, BaseModel):
+                    yield from _of_model(entry, (*owner, name, str(key)), (*here, key))
+                elif isinstance(entry, int | float):
                     part = f"{name} {'xy'[key] if isinstance(key, int) else key}"
-                    yield Knob(owner, part, each, (*here, key), ranked=isinstance(value, dict))
+                    yield _knob(owner, part, entry, (*here, key), ranked=isinstance(value, dict))
         elif isinstance(value, bool):
-            yield Knob(owner, name, value, here, options=(False, True), ranked=name not in UNRANKED)
+            yield _knob(owner, name, value, here, options=(False, True), ranked=name not in UNRANKED)
         elif isinstance(value, int | float):
-            ranked = name not in UNRANKED
-            yield Knob(
-                owner, name, value, here, _bound(field, "ge", -MAX_STAT), _bound(field, "le", MAX_STAT), (), ranked
-            )
+            low, high = _bound(field, "ge", -MAX_STAT), _bound(field, "le", MAX_STAT)
+            yield _knob(owner, name, value, here, low=low, high=high, ranked=name not in UNRANKED)
         elif isinstance(value, str) and (options := [*_literals(field.annotation)]):
-            yield Knob(owner, name, value, here, options=tuple(options))
+            yield _knob(owner, name, value, here, options=tuple(options))
+
+
+def _knob(owner: tuple[str, ...], field: str, value: Value, place: Place, **details: Any) -> Knob:
+    """One of a scenario's, in the builder's words."""
+    holder = next((key for key in reversed(place[:-1]) if isinstance(key, str)), "")
+    labels = _builders_labels()
+    label = HALVES.get(field) or labels.get(f"{holder}.{field}") or labels.get(field) or _plain(field)
+    section = owner[0] if place[0] == "sides" else _plain(str(place[0]))
+    return Knob(owner, field, value, place, label, section if owner else "The battle", **details)
+
+
+@cache
+def _builders_labels() -> dict[str, str]:
+    text = (files("battlebook") / "templates/build/words.toml").read_text(encoding="utf-8")
+    return dict(tomllib.loads(text)["labels"])
+
+
+def _plain(key: str) -> str:
+    return key.replace("_", " ").capitalize()
 
 
 def _literals(hint: Any) -> Iterator[str]:
@@ -146,6 +198,7 @@ def _distinct(knobs: list[Knob]) -> list[Knob]:
     seen, distinct = Counter[str](), []
     for knob in knobs:
         seen[knob.name] += 1
-        field = knob.field if seen[knob.name] == 1 else f"{knob.field} {seen[knob.name]}"
-        distinct.append(replace(knob, field=field, label=knob.label or spoken(knob.field)))
+        number = seen[knob.name]
+        numbered = replace(knob, field=f"{knob.field} {number}", label=f"{knob.label} {number}") if number > 1 else knob
+        distinct.append(numbered)
     return distinct

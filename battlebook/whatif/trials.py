@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from battlebook.battle.simulation import OUTCOME, Z95, Position, Tally, check_battles, estimate, in_batches, margin
 from battlebook.engine.errors import BattlebookError, did_you_mean
+from battlebook.engine.model import printable
 
 # Called with how much is done, and how much there is in all.
 Progress = Callable[[int, int], object]
@@ -17,16 +19,27 @@ def no_progress(done: int, total: int) -> None:
     pass
 
 
+def unlike(ours: str, theirs: list[str]) -> str:
+    """One of our names, numbered if the user has given it to something else."""
+    taken = {name.casefold() for name in theirs}
+    names = chain([ours], (f"{ours} ({number})" for number in count(2)))
+    return next(name for name in names if name.casefold() not in taken)
+
+
 def goals(position: Position) -> dict[str, list[str]]:
     """What a chance can be of, each with the outcomes that count. The first is the players' usual aim."""
     names = position.outcomes[:-1]
-    each = {name: [name] for name in names}
+    exactly = {name: [name] for name in names}
     if position.two_sided:
-        return each
-    better = {f"{name} or better": names[at:] for at, name in enumerate(names) if 0 < at < len(names) - 1}
-    usual = min(len(names) - 1, (len(names) + 1) // 2)
-    first = f"{names[usual]} or better" if usual < len(names) - 1 else names[usual]
-    return {first: names[usual:]} | better | each
+        return exactly
+
+    def from_rung(at: int) -> dict[str, list[str]]:
+        return {unlike(f"{names[at]} or better", names) if names[at + 1 :] else names[at]: names[at:]}
+
+    found = from_rung(min(len(names) - 1, (len(names) + 1) // 2))
+    for at in range(1, len(names) - 1):
+        found |= from_rung(at)
+    return found | exactly
 
 
 class Goal(NamedTuple):
@@ -37,7 +50,7 @@ class Goal(NamedTuple):
     def of(position: Position, outcome: str | None) -> "Goal":
         known = goals(position)
         for name, outcomes in known.items():
-            if outcome is None or name.casefold() == outcome.casefold():
+            if outcome is None or printable(name).casefold() == printable(outcome).casefold():
                 return Goal(name, outcomes)
         raise BattlebookError(f"There is no outcome called '{outcome}'. {did_you_mean(str(outcome), known)}")
 
@@ -99,7 +112,9 @@ class Yardstick:
         return Effect(float(after.mean()), (gained - lost) / self.battles, spread, changed)
 
     def _fight(self, position: Position) -> Any:
-        def work(first: int, count: int) -> Any:
-            return position.fight(self.seed, first, count)[OUTCOME].astype(np.min_scalar_type(len(position.outcomes)))
+        smallest = np.min_scalar_type(len(position.outcomes))
+
+        def work(first: int, battles: int) -> Any:
+            return position.fight(self.seed, first, battles)[OUTCOME].astype(smallest)
 
         return np.concatenate(list(in_batches(work, 0, self.battles, position.batch)))

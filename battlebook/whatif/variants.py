@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import pandas as pd
@@ -10,12 +11,14 @@ from battlebook.battle import Battle
 from battlebook.battle.simulation import Position
 from battlebook.engine.edits import Change
 from battlebook.engine.errors import BattlebookError, did_you_mean
-from battlebook.engine.model import keyword
+from battlebook.engine.model import keyword, printable
 from battlebook.engine.scenario import Scenario
+from battlebook.engine.state import Actor
 from battlebook.files.scenarios import validate
-from battlebook.whatif.knob import INCLUDED, Knob, Value, of_scenario, of_state
+from battlebook.whatif.knob import FULL, INCLUDED, Knob, Value, full_field, of_scenario, of_state
 
 Changes = Mapping[str, Value]
+REASON = "what if"
 
 
 class Subject:
@@ -40,30 +43,26 @@ class Subject:
         """By its name, or by the end of it. A modifier's own name stands for its value."""
         if name in self.knobs:
             return self.knobs[name]
-        for ending in (f"/{keyword(name)}", f"/{keyword(name)}/value"):
-            found = [knob for key, knob in self.knobs.items() if f"/{keyword(key)}".endswith(ending)]
-            if len(found) > 1:
-                raise BattlebookError(f"'{name}' could be {' or '.join(each.name for each in found[:6])}. Say which.")
-            if found:
-                return found[0]
+        endings = f"/{keyword(printable(name))}", f"/{keyword(printable(name))}/value"
+        found = [knob for key, knob in self.knobs.items() if f"/{keyword(printable(key))}".endswith(endings)]
+        if len(found) > 1:
+            raise BattlebookError(f"'{name}' could be {' or '.join(knob.name for knob in found[:6])}. Say which.")
+        if found:
+            return found[0]
         raise BattlebookError(f"There is nothing called '{name}' to change. {did_you_mean(name, self.knobs)}")
 
     def variant(self, changes: Changes) -> Scenario | Battle:
         turned = [(self.knob(name), _plain(value)) for name, value in changes.items()]
         if isinstance(self.source, Battle):
             battle = self.source.branch()
-            if turned:
-                battle.do(*edits(turned))
+            with battle.as_one_action():
+                for knob, value in turned:
+                    _turn(battle, knob, value)
+            _keep_ladder(self.source.now, battle.now)
             return battle
-        data = self.source.model_dump(mode="json", exclude_none=True)
-        # Removals come last, and from the back, so that the other places stay true.
-        left_out = sorted((knob.place for knob, value in turned if knob.field.startswith(INCLUDED) and not value))
-        for knob, value in turned:
-            if not knob.field.startswith(INCLUDED):
-                _holder(data, knob.place)[knob.place[-1]] = value
-        for place in reversed(left_out):
-            del _holder(data, place)[place[-1]]
-        return validate(data, lambda _: "That variant is not allowed")
+        scenario = _rewritten(self.source, turned)
+        _keep_ladder(self.source, scenario)
+        return scenario
 
     def position(self, changes: Changes) -> Position:
         return Position.of(self.variant(changes)) if changes else self.baseline
@@ -85,9 +84,48 @@ def variant(source: Source, changes: Changes) -> Any:
 
 def edits(turned: list[tuple[Knob, Value]]) -> list[Change]:
     return [
-        Change(who=str(knob.place[0]), field=str(knob.place[1]), value=value, reason="what if")
-        for knob, value in turned
+        Change(who=str(knob.place[0]), field=str(knob.place[1]), value=value, reason=REASON) for knob, value in turned
     ]
+
+
+def _turn(battle: Battle, knob: Knob, value: Value) -> None:
+    key, name = map(str, knob.place)
+    actor = battle.now.find(key, Actor)
+    if (full := full_field(actor, name)) and isinstance(value, int):
+        # A unit has two ratings, and the better is its strength.
+        parts = {part: getattr(actor, part) for part in FULL if FULL[part] == full}
+        if gain := max((parts | {name: value}).values()) - max(parts.values()):
+            if value < knob.low:
+                raise BattlebookError(f"{knob.title} should be at least {knob.low:,}, not {value:,}.")
+            battle.edit(key, reason=REASON, **{full: getattr(actor, full) + gain})
+        if getattr(battle.now.find(key, Actor), name) == value:
+            return
+    battle.do(*edits([(knob, value)]))
+
+
+def _rewritten(scenario: Scenario, turned: list[tuple[Knob, Value]]) -> Scenario:
+    data = scenario.model_dump(mode="json", exclude_none=True)
+    # Removals come last, and from the back, so that the other places stay true.
+    left_out = sorted(knob.place for knob, value in turned if knob.field.startswith(INCLUDED) and not value)
+    for knob, value in turned:
+        if not knob.field.startswith(INCLUDED):
+            _holder(data, knob.place)[knob.place[-1]] = value
+    for place in reversed(left_out):
+        del _holder(data, place)[place[-1]]
+    return validate(data, lambda _: "That variant is not allowed")
+
+
+def _keep_ladder(before: object, after: object) -> None:
+    """Story's outcomes run from worst to best. A threshold moved past another would make a Win worse than a Draw."""
+    was, now = (
+        {outcome.name: outcome.at for outcome in getattr(source, "outcomes", ()) if outcome.at is not None}
+        for source in (before, after)
+    )
+    for worse, better in pairwise(name for name in was if name in now):
+        if now[better] < now[worse] and was[better] >= was[worse]:
+            raise BattlebookError(
+                f"{better} would need {now[better]:,} points, fewer than the {now[worse]:,} of {worse}. Move both."
+            )
 
 
 def _holder(data: Any, place: tuple[str | int, ...]) -> Any:
@@ -97,6 +135,6 @@ def _holder(data: Any, place: tuple[str | int, ...]) -> Any:
 
 
 def _plain(value: Any) -> Value:
-    """NumPy's numbers as Python's."""
+    """NumPy's numbers as Python's, and 3.0 as 3."""
     plain: Value = value.item() if hasattr(value, "item") else value
-    return plain
+    return int(plain) if isinstance(plain, float) and plain.is_integer() else plain

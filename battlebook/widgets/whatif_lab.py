@@ -9,12 +9,13 @@ import ipywidgets
 from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
-from battlebook.files.folder import Folder
+from battlebook.files.folder import Folder, labels
 from battlebook.files.scenarios import load
 from battlebook.whatif.knob import Value
 from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.inquiry import Advice
-from battlebook.widgets.whatif_sliders import Sliders
+from battlebook.widgets.screen import TableScreen
+from battlebook.widgets.whatif_sliders import Sliders, retitled
 from battlebook.widgets.whatif_tools import Balance, Hindsight, Rewind, Sweep, WhatMatters
 
 
@@ -22,9 +23,12 @@ class WhatIfLab(Group):
     """With no source, it opens the scenario file named `first`. It never changes a scenario or a battle."""
 
     def __init__(self, source: Scenario | Battle | None = None, first: str = "", folder: Path | None = None) -> None:
-        self.folder = Folder(folder) if folder else Folder.here()
+        self._root = folder
         self.tabs = ipywidgets.Tab()
         self.tools: dict[str, Any] = {}
+        self.screen: TableScreen | None = None  # Of a battle that was started from here.
+        self.playing = False
+        self.kept = ""
         self.picker = SourcePicker(self)
         super().__init__([self.picker, self.tabs], "bb-screen bb-lab", column=True)
         if source:
@@ -34,10 +38,14 @@ class WhatIfLab(Group):
             named = [name for name, path in self.picker.paths.items() if path.stem == first]
             self.picker.act("open", value=next(iter(named or self.picker.paths), ""))
 
+    @property
+    def folder(self) -> Folder:
+        return Folder.at(self._root)
+
     def show(self, source: Scenario | Battle, step: int, changes: dict[str, Value]) -> None:
         """Those of the changes that still make sense there are kept."""
         here = source.branch(step if step < len(source.steps) else None) if isinstance(source, Battle) else source
-        sliders = Sliders(here, folder=self.folder)
+        sliders = Sliders(here, folder=self.folder if self._root else None)
         results = sliders.results
         for name, value in changes.items():
             with suppress(BattlebookError):
@@ -45,7 +53,7 @@ class WhatIfLab(Group):
         sliders.knobs.redraw()
         results.on_keep = self.picker.relist
         tools: dict[str, Any] = {"Sliders": sliders, "What matters": WhatMatters(results)}
-        tools |= {"Sweep": Sweep(results), "Balance": Balance(results)}
+        tools |= {"Sweep": Sweep(results), "Balance": Balance(results, self.play_balanced)}
         tools["Advice"] = Advice(here.branch() if isinstance(here, Battle) else Battle(here))
         if isinstance(source, Battle):
             tools["Rewind"] = Rewind(results, source, step)
@@ -55,8 +63,34 @@ class WhatIfLab(Group):
         pages = [getattr(tool, "tab", tool) for tool in tools.values()]
         self.tabs = ipywidgets.Tab(pages, titles=list(tools), _dom_classes=["bb-tabs"])
         self.tabs.selected_index = at if at < len(tools) else 0
-        self.children = self.picker, self.tabs
+        self.turn(playing=False)
         discard(old)
+
+    def play_balanced(self, changes: dict[str, Value]) -> None:
+        """Sets the sliders so, keeps the variant, and shows it on the table screen as the latest battle."""
+        sliders = self.tools["Sliders"]
+        variant = sliders.results.subject.variant(changes)
+        sliders.results.vary(changes)
+        sliders.knobs.redraw()
+        if isinstance(variant, Battle):
+            battle = retitled(variant, f"{variant.scenario.title[:180]} (balanced)")
+        else:
+            battle = Battle(variant.model_copy(update={"title": f"{variant.title[:180]} (balanced)"}))
+        paths = [] if isinstance(variant, Battle) else [self.folder.keep(battle.scenario)]
+        paths.append(self.folder.new_save(battle.scenario.title))
+        battle.save(paths[-1])
+        self.kept = " and ".join(f"{path.parent.name}/{path.name}" for path in paths)
+        old, self.screen = self.screen, TableScreen(battle)
+        self.turn(playing=True)
+        self.picker.relist()
+        if old:
+            discard(old)
+
+    def turn(self, playing: bool) -> None:
+        self.playing = playing
+        for name in ("bb-screen", "bb-lab"):
+            (self.remove_class if playing else self.add_class)(name)
+        self.children = self.picker, self.screen if playing else self.tabs
 
     @property
     def changes(self) -> dict[str, Value]:
@@ -73,7 +107,8 @@ class SourcePicker(Panel):
         super().__init__()
 
     def view(self) -> dict[str, Any]:
-        return {"battle": self.source if isinstance(self.source, Battle) else None}
+        groups = {"Scenarios": labels(self.scenarios), "Battles, the latest first": labels(self.battles)}
+        return {"battle": self.source if isinstance(self.source, Battle) else None, "groups": groups}
 
     def use(self, source: Scenario | Battle, changes: dict[str, Value] | None = None) -> None:
         self.source = source.branch() if isinstance(source, Battle) else source
@@ -90,6 +125,9 @@ class SourcePicker(Panel):
         source = Battle.open(path, autosave=False) if path in self.battles else load(path)
         self.use(source, self.lab.changes if value == self.name else None)
         self.name = value
+
+    def do_turn(self, to: str) -> None:
+        self.lab.turn(playing=to == "battle")
 
     def do_refresh(self) -> None:
         self._list()

@@ -1,6 +1,5 @@
 """Sliders for everything, with the baseline and the variant side by side."""
 
-import os
 import time
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +13,7 @@ from battlebook.battle import Battle
 from battlebook.battle.simulation import Position, warm_up
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.model import whole
+from battlebook.engine.model import printable, whole
 from battlebook.engine.system import system_named
 from battlebook.files.folder import Folder
 from battlebook.whatif.comparison import Comparison
@@ -52,21 +51,24 @@ def first_battles(baseline: Position) -> Any:
     return baseline.fight(0, 0, QUICK if rate * FULL >= QUICK else max(8, int(rate * ROUGH)))
 
 
-def set_aside(line: Battle, title: str, folder: Folder) -> Path:
-    """Saves a what-if as older than the latest battle, which a restart resumes and the players' screen shows."""
-    path, line = folder.new_save(title), line.branch()
-    latest = max((each.stat().st_mtime for each in path.parent.glob("*.battle")), default=time.time())
+def retitled(line: Battle, title: str) -> Battle:
+    line = line.branch()
     line.scenario = line.scenario.model_copy(update={"title": title})
-    line.save(draft := path.with_suffix(".draft"))
-    os.utime(draft, (latest - 2, latest - 2))
-    return draft.rename(path)
+    return line
+
+
+def set_aside(line: Battle, title: str, folder: Folder) -> Path:
+    """Saves a what-if without making it the latest battle, which a restart resumes and the players' screen shows."""
+    path = folder.new_save(title)
+    retitled(line, title).save(path, aside=True)
+    return path
 
 
 class Sliders(Group):
     """`only` limits the sliders to the named knobs."""
 
     def __init__(self, source: Source, only: list[str] | None = None, folder: Folder | None = None) -> None:
-        self.results = Results(Subject.of(source), folder or Folder.here(), keeps=only is None)
+        self.results = Results(Subject.of(source), folder, keeps=only is None)
         self.knobs = Knobs(self.results, only)
         right = Group([self.results, self.results.chart], "bb-results", column=True)
         super().__init__([self.knobs, right], "bb-sliders" + " bb-few" * bool(only))
@@ -79,8 +81,8 @@ class Knobs(Panel):
     def __init__(self, results: "Results", only: list[str] | None) -> None:
         self.results, self.subject = results, results.subject
         self.only = [self.subject.knob(name) for name in only or ()]
-        self.sections = [*dict.fromkeys(map(_section, self.subject.knobs.values()))]
-        players = self.subject.baseline.outcomes[0].casefold()
+        self.sections = [*dict.fromkeys(printable(knob.section) for knob in self.subject.knobs.values())]
+        players = printable(self.subject.baseline.outcomes[0]).casefold()
         self.section = max(self.sections, key=lambda name: name.casefold() in (players, "party"))
         self.search = ""
         super().__init__()
@@ -91,12 +93,12 @@ class Knobs(Panel):
             knob
             for knob in self.subject.knobs.values()
             if (
-                all(word in f"{knob.name} {knob.label}".casefold() for word in words)
+                all(word in f"{knob.name} {knob.title}".casefold() for word in words)
                 if words
-                else _section(knob) == self.section
+                else printable(knob.section) == self.section
             )
         ]
-        groups = [(owner, [*each]) for owner, each in groupby(knobs[:MOST_SHOWN], key=lambda knob: knob.owner)]
+        groups = [(heading, [*group]) for heading, group in groupby(knobs[:MOST_SHOWN], key=lambda knob: knob.heading)]
         return {"groups": groups, "hidden": len(knobs[MOST_SHOWN:]), "changes": self.results.changes}
 
     def do_look(self, what: str, value: str) -> None:
@@ -113,19 +115,11 @@ class Knobs(Panel):
         self.results.vary({})
 
 
-def _section(knob: Knob) -> str:
-    """A side, or a list such as the party or the terrain."""
-    first = str(knob.place[0]).split("/")[0]
-    if not knob.owner:
-        return "The battle"
-    return first.replace("_", " ").capitalize() if first.islower() and first != "sides" else knob.owner[0]
-
-
 class Results(Inquiry):
     template = "whatif/results.html"
 
-    def __init__(self, subject: Subject, folder: Folder, keeps: bool) -> None:
-        self.subject, self.folder, self.keeps = subject, folder, keeps
+    def __init__(self, subject: Subject, folder: Folder | None, keeps: bool) -> None:
+        self.subject, self._folder, self.keeps = subject, folder, keeps
         self.changes: dict[str, Value] = {}
         self.kept, self.stale = "", True
         self.chart = Chart(charts.compare())
@@ -133,6 +127,10 @@ class Results(Inquiry):
         self._known: Any = None
         super().__init__()
         self.vary({})
+
+    @property
+    def folder(self) -> Folder:
+        return self._folder or Folder.here()
 
     def vary(self, changes: dict[str, Value], moving: bool = False) -> None:
         """Quick figures at once; sharper ones when the slider has come to rest."""

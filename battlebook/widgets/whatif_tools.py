@@ -10,9 +10,10 @@ import pandas as pd
 from battlebook import whatif
 from battlebook.battle import Battle
 from battlebook.charts import whatif as charts
-from battlebook.engine.errors import BattlebookError
+from battlebook.engine.errors import BattlebookError, Gone
 from battlebook.whatif.hindsight import LEAST_SWING
-from battlebook.whatif.knob import Knob, Value, setting, spoken, titled
+from battlebook.whatif.knob import Knob, Value, setting
+from battlebook.whatif.rewinding import SecondLine
 from battlebook.whatif.sweeps import grid
 from battlebook.whatif.trials import Progress, goals
 from battlebook.whatif.variants import Subject
@@ -39,9 +40,8 @@ class Tool(Inquiry):
         fixed = {name: value for name, value in self.changes.items() if name not in varied}
         return super().view() | {
             "goals": {name: name for name in goals(self.subject.baseline)},
-            "names": {name: titled(knob.owner, knob.label) for name, knob in knobs.items()},
-            "spoken": spoken,
-            "changed": [f"{spoken(name)} {setting(value)}" for name, value in fixed.items()],
+            "names": {name: knob.title for name, knob in knobs.items()},
+            "changed": [f"{knobs[name].title} {setting(value)}" for name, value in fixed.items()],
             "chosen": [knobs.get(name) for name in self.chosen],
         }
 
@@ -57,7 +57,7 @@ class Tool(Inquiry):
         return Subject(self.subject.variant(self.changes))
 
     def do_choose(self, at: str, value: str) -> None:
-        self.chosen[int(at)] = value
+        self.chosen[int(at)] = self.subject.knob(value).name if value else ""
 
     def range_of(self, at: int, values: dict[str, str]) -> tuple[Knob, float, float]:
         if not self.chosen[at]:
@@ -99,6 +99,15 @@ class Balance(Tool):
     template = "whatif/balance.html"
     draw = charts.balance
 
+    def __init__(self, sliders: Results, play: Callable[[dict[str, Value]], None]) -> None:
+        self._play = play
+        super().__init__(sliders)
+
+    def do_play(self) -> None:
+        if self.frame is None or self.frame.attrs["value"] is None:
+            raise Gone("There is no answer to play.")
+        self._play(self.changes | {self.frame.columns[0]: self.frame.attrs["value"]})
+
     def do_ask(self, values: dict[str, str]) -> None:
         knob, low, high = self.range_of(0, values)
         subject, wanted = self.varied(), values["wanted"].strip().removesuffix("%")
@@ -136,7 +145,7 @@ class Rewind(Tool):
 
     def __init__(self, sliders: Results, battle: Battle, step: int) -> None:
         self.battle, self.step = battle, step
-        self.line: Battle | None = None
+        self.line: SecondLine | None = None
         self.kept: Path | None = None
         super().__init__(sliders)
 
