@@ -130,11 +130,15 @@ def attacks(battle: Story, encounter: Encounter, cue: Cue) -> int:
 def find_attack(battle: Story, encounter: Encounter) -> bool:
     """Moves on to the kind of the next attack, if this round has one left."""
     fight = battle.fight
-    for cue in (Cue.MELEE, Cue.REPLACEMENT, Cue.PRESS, Cue.EXPOSED, Cue.OPPORTUNITY, Cue.RETURN_FIRE):
-        if cue.value > fight.cue.value:
+    if fight.made < attacks(battle, encounter, fight.cue):
+        return True
+    # Most rounds hold nothing else, and odds spend much of their time here.
+    if not (fight.replaced or fight.press or fight.ambush or len(encounter.events)):
+        return False
+    for cue in (Cue.REPLACEMENT, Cue.PRESS, Cue.EXPOSED, Cue.OPPORTUNITY, Cue.RETURN_FIRE):
+        if cue.value > fight.cue.value and attacks(battle, encounter, cue):
             fight.cue = cue
             fight.made = 0
-        if cue == fight.cue and fight.made < attacks(battle, encounter, cue):
             return True
     return False
 
