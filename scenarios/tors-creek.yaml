@@ -204,7 +204,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     bandages: true
     checks: {stealth: 4, perception: 5, medical_aid: 2}
     missions: [How encompassing]
-    plan: [Rest, Skirmish, Rest, Skirmish]  # With no runner, she misses phase 1.
+    plan: [Rest, Covering Fire, Rest, Skirmish]  # With no runner, she misses phase 1.
   - name: Dorn
     constitution: 15
     hit_points: 32

@@ -134,7 +134,7 @@ def words_broken(page):
 def test_tors_creek_with_typed_dice_and_a_correction_in_every_phase(lab):
     page = lab.open("story")
     board, ask, log = page.locator(".bb-story-board"), page.locator(".bb-ask"), page.locator(".bb-lines")
-    box = page.get_by_label("Your own dice")
+    box = page.get_by_label("Your own dice", exact=True)
 
     def click(*labels):
         for label in labels:
