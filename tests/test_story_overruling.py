@@ -22,7 +22,7 @@ from battlebook.systems.story.edits import (
 )
 from battlebook.systems.story.rewards import slip
 from battlebook.systems.story.state import Status
-from battlebook.widgets import EncounterPicker, Roster
+from battlebook.widgets import EncounterPicker, RewardSlips, Roster
 from tests.kit import DATA, example
 from tests.story_kit import FIGHTER, character, creek, hero, locks, rolled, say, take
 
@@ -312,6 +312,16 @@ def test_a_slip_can_go_back_to_what_was_earned():
     assert (money(battle), slip(battle.state, hero(battle)).fame) == (20, 3)
     battle.do(AsEarned(character="Ann"))
     assert slip(battle.state, hero(battle)).fame == 0
+
+
+def test_the_slips_list_what_all_share_once():
+    battle = drawn()
+    battle.edit("Ann", points=40)
+    battle.edit("battle", party_points=0)
+    slips = RewardSlips(battle.play(dice=[20]))
+    assert (slips.html.count("weapons replaced"), "<small>A medal</small>" in slips.html) == (1, True)
+    battle.do(Reward(character="Ann", items="A mule"))
+    assert "Only: 1 CP + 2 AP; A mule" in slips.html
 
 
 def test_withholding_keeps_what_was_typed():

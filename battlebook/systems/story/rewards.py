@@ -42,6 +42,13 @@ class Slip:
         ]
         return list(filter(None, parts))
 
+    def beyond(self, shared: list[str]) -> str:
+        """Its experience and items, without repeating what every survivor gets."""
+        parts = [part for text in (self.experience, self.items) for part in text.split("; ") if part]
+        if not set(shared) <= set(parts):
+            return f"Only: {'; '.join(parts)}" if parts else ""
+        return "; ".join(part for part in parts if part not in shared)
+
     def summary(self, coin: str) -> str:
         return "; ".join(filter(None, [self.remark, *self.lines(coin)])) or "no reward"
 
@@ -50,6 +57,13 @@ def spoils(battle: Story) -> list[Encounter]:
     """The encounters won whose foes had goods to share."""
     won = {deed.action for hero in battle.party for deed in hero.deeds if deed.result == Result.SURVIVED}
     return [encounter for at, encounter in enumerate(battle.encounters) if at in won and encounter.booty_percent]
+
+
+def shared(battle: Story) -> list[str]:
+    """The experience and items that the outcome gives every survivor."""
+    experience = [outcome.experience for outcome in battle.outcomes[: battle.verdict + 1]]
+    texts = [*experience, *battle.outcomes[battle.verdict].rewards]
+    return [part for text in texts for part in text.split("; ") if part]
 
 
 def typed(battle: Story, hero: Character) -> dict[str, Any]:
