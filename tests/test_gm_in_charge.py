@@ -139,7 +139,7 @@ class GameMaster(RuleBasedStateMachine):
 
     @rule(luck=LUCK)
     def press_the_green_button(self, luck):
-        self.screen.lines.teaching = luck.random() < 0.5
+        self.act(self.screen.header, "teach", value=luck.random() < 0.5)
         self.act(self.screen.controls, "next", dice="")
 
     @rule(luck=LUCK)

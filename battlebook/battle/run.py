@@ -53,7 +53,6 @@ class Outlook:
     question: Question | None = None  # The next die, or a choice that play stops for.
     need: str = ""
     choices: list[Question] = field(default_factory=list)
-    lines: list[Line] = field(default_factory=list)  # Always empty.
     so_far: list[int] = field(default_factory=list)  # The faces of a roll that needs more dice.
 
 
