@@ -67,7 +67,8 @@ class Lab:
         for page in self.context.pages:
             page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
             page.close()
-        shutil.rmtree(self.folder / "battles", ignore_errors=True)
+        for name in ("battles", ".battlebook_cache"):
+            shutil.rmtree(self.folder / name, ignore_errors=True)
 
     def _until_idle(self, page):
         idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"

@@ -103,7 +103,7 @@ class Reveal(Edit):
             actor.told.pop(secret.name, None)
             return Said(f"Hidden from the players: {about}.", tells=tells)
         actor.told[secret.name] = self.reported or ""
-        text = f"{'Reported' if self.reported else 'Revealed'}: {about}: {self.reported or truth.text}."
+        text = f"{'Reported' if self.reported else 'Revealed'}: {about}: {(self.reported or truth.text).rstrip('.')}."
         return Said(text, text, tells)
 
 

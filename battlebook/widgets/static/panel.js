@@ -166,14 +166,18 @@ function renderPanel({ model, el }) {
     waiting.delete(id);
   };
   // A message lasts until the next thing is done.
+  let pressedAt = -Infinity;
   const dismiss = (event) => {
+    const lastPress = pressedAt;
+    if (event.type === "pointerdown") pressedAt = event.timeStamp;
     if (!alert.isConnected || !screen().contains(event.target) || (event.key ?? "Enter") !== "Enter") return;
-    if (event.detail > 1) return;
+    // Not the second half of the double click that raised it.
+    if (event.type === "pointerdown" && event.timeStamp - lastPress < 500) return;
     alert.remove();
     model.set("error", "");
     model.save_changes();
   };
-  for (const kind of ["mousedown", "keydown"]) document.addEventListener(kind, dismiss, true);
+  for (const kind of ["pointerdown", "keydown"]) document.addEventListener(kind, dismiss, true);
 
   // A double click is one click, and so is a second click on a button whose first is still on its way.
   // A key press has no `detail`, so Enter steps as fast as it is pressed.
@@ -263,7 +267,7 @@ function renderPanel({ model, el }) {
   const remove = () => {
     alert.remove();
     stopPulse?.();
-    for (const kind of ["mousedown", "keydown"]) document.removeEventListener(kind, dismiss, true);
+    for (const kind of ["pointerdown", "keydown"]) document.removeEventListener(kind, dismiss, true);
   };
   return { root, send, remove };
 }
