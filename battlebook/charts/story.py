@@ -73,7 +73,7 @@ def point_rows(battle: Record) -> list[Row]:
 def draw_stamina(battle: Record) -> Any:
     base = alt.Chart(ROWS, title="Stamina, by phase").encode(
         x=PHASE,
-        y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=66, ticks=False, domain=False)),
+        y=alt.Y("name:N", title=None, sort=None, axis=alt.Axis(labelLimit=92, ticks=False, domain=False)),
         tooltip=["name:N", "phase:O", "stamina:Q", "penalty:Q"],
     )
     shade = alt.Scale(domain=[-1, 0, 1], range=[SIDES[1], GREY, SIDES[0]], interpolate="rgb", clamp=True)

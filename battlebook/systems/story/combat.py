@@ -37,27 +37,19 @@ def by_chance(battle: Story, hero: Character) -> None:
 @rule
 def quick_combat(battle: Story, hero: Character) -> None:
     """Plays one beat."""
-    fight = battle.fight
-    encounter = battle.encounters[fight.encounter]
-    # Odds spend most of their time in these four, which plain tests reach sooner than a table of cases.
-    if fight.beat == Beat.FOE_ATTACK:
-        if find_attack(battle, encounter):
-            foe_attacks(battle, hero, encounter)
-    elif fight.beat == Beat.STRIKE:
-        strike(battle, hero, encounter)
-    elif fight.beat == Beat.DAMAGE:
-        deal_damage(battle, hero, encounter)
-    elif fight.beat == Beat.FOE_DAMAGE:
-        take_damage(battle, battle.party[fight.target], encounter)
-    else:
-        rare_beat(battle, hero, encounter)
-    if fight.beat == Beat.FOE_ATTACK and not hero.down and not find_attack(battle, encounter):
-        next_round(battle, hero, encounter)
-
-
-@rule
-def rare_beat(battle: Story, hero: Character, encounter: Encounter) -> None:
+    encounter = battle.encounters[battle.fight.encounter]
     match battle.fight.beat:
+        case Beat.FOE_ATTACK:
+            if find_attack(battle, encounter):
+                foe_attacks(battle, hero, encounter)
+            else:
+                next_round(battle, hero, encounter)
+        case Beat.STRIKE:
+            strike(battle, hero, encounter)
+        case Beat.DAMAGE:
+            deal_damage(battle, hero, encounter)
+        case Beat.FOE_DAMAGE:
+            take_damage(battle, battle.party[battle.fight.target], encounter)
         case Beat.NEW_ROUND:
             next_round(battle, hero, encounter)
         case Beat.PERCEPTION:

@@ -8,6 +8,16 @@ function extend({ model, root }) {
     following = Boolean(target.closest("button:not([aria-pressed], .bb-own-dice)"));
     if (target.closest(".bb-own-dice")) onScreen(".bb-dice input")?.focus();
   };
+  // A party too large for the grid scrolls to whoever is acting. The page itself must stay put.
+  const showTurn = () => {
+    const grid = board().querySelector(".bb-story-roster");
+    const row = grid?.querySelector("tbody [aria-current]");
+    if (!row || grid.contains(document.activeElement)) return;
+    const top = grid.querySelector("thead").getBoundingClientRect().bottom;
+    const bottom = grid.querySelector(".bb-sum").getBoundingClientRect().top;
+    const box = row.getBoundingClientRect();
+    grid.scrollTop += Math.min(0, box.top - top) + Math.max(0, box.bottom - bottom);
+  };
   root.addEventListener("click", clicked);
   model.on("change:html", () => {
     // The grid's buttons count too, but the board is not there yet when this panel is made.
@@ -16,5 +26,6 @@ function extend({ model, root }) {
       (root.querySelector(".bb-suggested, .bb-main") ?? onScreen(".bb-next"))?.focus({ preventScroll: true });
     }
     following = false;
+    setTimeout(showTurn, 150); // The grid is redrawn after this panel.
   });
 }
