@@ -58,7 +58,7 @@ CLICK = """async (stock) => {
 }"""
 SLIDE = """async (turn) => {
   const sliders = [...document.querySelectorAll(".bb-knob [type=range]")];
-  const slider = sliders.find((each) => /constitution|melee/.test(each.ariaLabel));
+  const slider = sliders.find((each) => /constitution|melee/i.test(each.ariaLabel));
   const table = document.querySelector(".bb-figures"), began = performance.now();
   const fresh = new Promise((done) => {
     const observer = new MutationObserver(() => {

@@ -18,7 +18,7 @@ ROUND = alt.X("round:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=Tr
 
 def draw_casualties(battle: Record) -> Any:
     share = alt.Y("share:Q", title=None, axis=alt.Axis(format="%", values=[0, 0.5, 1]), scale=alt.Scale(domain=[0, 1]))
-    legend = alt.Legend(columns=3, columnPadding=3, labelLimit=56, labelOffset=2, labelExpr="slice(datum.label, 2)")
+    legend = alt.Legend(columns=3, columnPadding=3, labelLimit=76, labelOffset=2, labelExpr="slice(datum.label, 2)")
     bars = (
         alt.Chart(ROWS)
         .mark_bar()

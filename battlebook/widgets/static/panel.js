@@ -64,9 +64,9 @@ function diceBox(el) {
 function takePulse(screen, ping) {
   const cover = Object.assign(document.createElement("div"), { className: "bb-silence" });
   const notice = cover.appendChild(Object.assign(document.createElement("p"), { className: "bb-alarm", role: "alert" }));
-  notice.textContent = `The kit is not answering, so nothing that you do here is played or saved.
-    If it is only busy, this notice will go by itself.
-    If JupyterLab has stopped, start it again with “battlebook lab”. Then leave full screen, and choose Run ▸ Run All Cells. A saved battle comes back as it was.`;
+  notice.textContent = `The kit is not answering, so nothing here is being played or saved. If it is only busy, this notice will go by itself.
+
+    Otherwise leave full screen and choose Run ▸ Run All Cells. If JupyterLab has stopped, first start it again with “battlebook lab”. A saved battle comes back as it was.`;
   let [missed, focused] = [0, null];
   const show = (silent) => {
     if (silent === cover.isConnected) return;
@@ -107,7 +107,12 @@ function renderPanel({ model, el }) {
   const post = (message, then) => {
     const id = Math.random();
     waiting.set(id, then);
-    model.send({ id, ...message });
+    try {
+      model.send({ id, ...message });
+    } catch {
+      // The kernel is gone. What was typed is put back, as after a refusal.
+      if (message.do) answered({ id, ok: false });
+    }
   };
   const send = (name, data, then) => {
     post({ do: name, data }, (...answer) => {
