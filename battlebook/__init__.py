@@ -2,15 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from battlebook import systems
 from battlebook.battle import Battle, Odds, odds
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.house_rules import house_rule
 from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import register
 from battlebook.files.scenarios import load
 
 if TYPE_CHECKING:
     from battlebook.widgets import TableScreen
 
-__all__ = ["Battle", "BattlebookError", "Odds", "Scenario", "load", "odds", "show"]
+__all__ = ["Battle", "BattlebookError", "Odds", "Scenario", "house_rule", "load", "odds", "register", "show", "systems"]
 
 
 def show(battle: Battle | Scenario) -> "TableScreen":

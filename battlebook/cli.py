@@ -62,8 +62,10 @@ def without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
 def check(file: Annotated[Path, typer.Argument(metavar="FILE")]) -> None:
     """Validate a scenario."""
     scenario = load(file)
-    say(f"{file.name} is sound: {scenario.title} ({scenario.rules.rulebook.title}).")
-    for warning in scenario.warnings():
+    warnings = scenario.warnings()
+    verdict = "can be played, but may not be as you meant it" if warnings else "is sound"
+    say(f"{file.name} {verdict}: {scenario.title} ({scenario.rule_system.rulebook.title}).")
+    for warning in warnings:
         say(f"Note: {warning}")
 
 
@@ -117,6 +119,8 @@ def odds(
     say(
         f"\n{counted(battles, 'battle')} (seed {result.seed}), {result.mean_rounds:.1f} rounds on average. 95% margins."
     )
+    if result.slow:
+        say(result.slow)
     for name, mean in result.means.items():
         say(f"  {name}: {mean:,.1f} on average")
     for name in result.chances:

@@ -35,11 +35,11 @@ class PlainTable:
 
 def plain_rate(scenario, seconds=1.0):
     """Battles a second. Setting each battle up is not timed, which favours the baseline."""
-    start, step, table = pickle.dumps(scenario.start()), scenario.rules.step, PlainTable(1)
+    start, step, table = pickle.dumps(scenario.start()), scenario.rule_system.step, PlainTable(1)
     battles, spent, limit = 0, 0.0, scenario.max_rounds
     while spent < seconds:
         state = pickle.loads(start)
-        state.table = table
+        state.interpreter = table
         began = time.perf_counter()
         while state.outcome < 0 and state.round <= limit:
             step(state)

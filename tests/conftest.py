@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from battlebook.engine.cache import compile_apart
+from battlebook.engine.compiler.cache import compile_apart
 from battlebook.engine.system import system_named, system_names
 
 # Errors in widget callbacks are raised, where a GM would see a banner.

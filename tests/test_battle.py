@@ -10,7 +10,7 @@ import pytest
 import battlebook
 from battlebook import Battle, BattlebookError
 from battlebook.battle.simulation import estimate
-from battlebook.engine.luck import face, salt, serial, stream, ticket
+from battlebook.engine.keyed_dice import face, salt, serial, stream, ticket
 from tests.kit import example, scenario, standing
 
 
@@ -132,16 +132,6 @@ def test_scenarios_battles_and_odds_display_themselves(battle):
 def test_importing_loads_nothing_heavy():
     code = "import sys, battlebook; print([name for name in ('numba', 'altair', 'pandas') if name in sys.modules])"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
-
-
-@pytest.mark.parametrize("package", ["widgets", "reports", "lessons"])
-def test_a_slow_format_checker_is_loaded_only_when_it_is_used(package):
-    pytest.importorskip("lark")
-    code = (
-        f"import sys, battlebook.{package}, jsonschema; print('rfc3987_syntax' in sys.modules);"
-        "print(*(jsonschema.FormatChecker().conforms(text, 'iri') for text in ('a:b', '::')))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).split() == ["False", "True", "False"]
 
 
 def test_a_huge_battle_is_stored_less_often_but_is_the_same_battle(monkeypatch):

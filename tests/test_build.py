@@ -15,8 +15,8 @@ from battlebook.files.folder import Folder
 from battlebook.files.writing import write_whole
 from battlebook.widgets import Builder
 from battlebook.widgets.base import discard
-from battlebook.widgets.build_form import Field, sections
-from battlebook.widgets.build_preview import DraftOdds
+from battlebook.widgets.builder.form import Field, sections
+from battlebook.widgets.builder.preview import DraftOdds
 from tests.kit import DATA
 from tests.test_rosters import HEAD, delimited
 

@@ -13,7 +13,7 @@ from tests.kit import DATA, ROOT
 
 ODDS = """
 import sys, battlebook
-from battlebook.engine.compiled import kernel
+from battlebook.engine.compiler.kernel import kernel
 chance = battlebook.odds(battlebook.load(sys.argv[1]), 2000, seed=1).outcomes["Militia"]
 print(chance, len(kernel("cinematic").stats.cache_hits))
 """

@@ -4,10 +4,10 @@ import pytest
 
 import battlebook
 from battlebook import Battle, BattlebookError
-from battlebook.charts.cinematic import CASUALTIES
 from battlebook.charts.style import SHADES
 from battlebook.reports import players_view
 from battlebook.systems.cinematic.edits import AddHero, AddModifier, Call, Reinforce, UseModifier
+from battlebook.systems.cinematic.screen.charts import CASUALTIES
 from battlebook.systems.cinematic.state import Hero, Troop
 from tests.kit import example, scenario, standing
 

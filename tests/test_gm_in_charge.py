@@ -15,11 +15,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 import battlebook
 from battlebook import Battle
+from battlebook.battle.position import Position
 from battlebook.battle.run import edit_kinds
-from battlebook.battle.simulation import Position
+from battlebook.engine.interpreter import Interpreter
 from battlebook.engine.state import Actor, editables
 from battlebook.engine.system import system_names
-from battlebook.engine.table import Table
 from battlebook.widgets import PlayersScreen
 from battlebook.widgets.base import discard, within
 from battlebook.widgets.battle_panel import BattlePanel
@@ -264,5 +264,5 @@ def test_nothing_is_asked_between_a_roll_and_its_result(path):
     for seed in range(4):
         state = scenario.start()
         while not state.over and state.round <= 12:
-            table = state.table = Table(scenario.rules.wording, seed, answer)
-            scenario.rules.step(state)
+            table = state.interpreter = Interpreter(scenario.rule_system.wording, seed, answer)
+            scenario.rule_system.step(state)

@@ -9,7 +9,7 @@ import pytest
 
 import battlebook
 from battlebook import Battle, BattlebookError
-from battlebook.battle.simulation import Position
+from battlebook.battle.position import Position
 from battlebook.engine.edits import Change
 from battlebook.systems.massive.edits import AddCircumstance, AddTerrain, Call, Move, NewCommander, Reinforce, ZoomIn
 from battlebook.systems.massive.state import Order, Phase, Status, Unit

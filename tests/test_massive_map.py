@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 import battlebook
 from battlebook import Battle, BattlebookError
 from battlebook.systems.massive import doctrine, movement, terrain
+from battlebook.systems.massive.by_hand import IllegalMove
 from battlebook.systems.massive.edits import AddTerrain, Move
-from battlebook.systems.massive.moves import IllegalMove
 from battlebook.systems.massive.state import Order, Status
 from tests.test_massive import ARCHER, duel, field, get, unit
 

@@ -13,10 +13,10 @@ from battlebook.battle.run import edit_kinds
 from battlebook.charts import massive as charts
 from battlebook.charts.style import to_spec
 from battlebook.systems.massive.edits import Call
+from battlebook.systems.massive.screen.tokens import Frame, spread
 from battlebook.systems.massive.state import Order, Unit
 from battlebook.widgets import BattleMap, OrderPicker, Roster
 from battlebook.widgets.forms import inputs
-from battlebook.widgets.massive_layout import Frame, spread
 from battlebook.widgets.panels import Tools
 from tests.kit import act_at_random, example, standing
 from tests.test_massive import duel, field, get, unit

@@ -3,7 +3,7 @@
 import pytest
 
 from battlebook import Battle
-from battlebook.engine.players import secrets_of
+from battlebook.engine.secrets import secrets_of
 from battlebook.reports import players_view
 from tests.kit import example
 from tests.test_players import CINEMATIC, MASSIVE, clicks, varied

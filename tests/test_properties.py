@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from battlebook import Battle, BattlebookError
+from battlebook.battle.position import Position
 from battlebook.battle.run import edit_kinds
-from battlebook.battle.simulation import Position
 from battlebook.engine.system import system_names
 from battlebook.whatif.knob import of_state
 from battlebook.whatif.variants import Subject, edits

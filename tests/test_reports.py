@@ -8,7 +8,7 @@ import mistune
 import pytest
 
 from battlebook import Battle, BattlebookError, cli, reports, whatif
-from battlebook.files import columns, rosters
+from battlebook.files import rosters
 from battlebook.reports.spreadsheets import as_csv
 from battlebook.widgets import Campaign, Exports, PastBattles, PlayersScreen, Secrets
 from tests.kit import example
@@ -131,7 +131,7 @@ def test_exported_forces_can_be_read_as_a_roster(name):
     battle = Battle(awkward(name))
     side = "" if name == STORY else battle.state.sides[0].name
     exported = as_csv(reports.tables(battle)["forces"])
-    found = rosters.read_roster(exported, "forces.csv", *columns.forces(battle.system.name), side=side)
+    found = rosters.read_roster(exported, "forces.csv", *rosters.forces(battle.system.name), side=side)
     assert [entry["name"] for entry in found.entries] == AWKWARD
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from battlebook import Battle, BattlebookError, whatif
 from battlebook.systems.cinematic.edits import Call, Reinforce
-from battlebook.systems.massive import moves
+from battlebook.systems.massive import by_hand
 from battlebook.systems.massive.edits import Move
 from battlebook.widgets import WhatIfLab
 from tests.kit import example, standing
@@ -59,7 +59,7 @@ def test_dragged_units_move_in_their_own_turns_or_are_listed():
     battle = Battle(example("toll-road"), seed=1)
     while battle.round < 4 and not battle.over:
         for unit in battle.now.units:
-            if moves.may_move(battle.now, unit) and not battle.now.moved:
+            if by_hand.may_move(battle.now, unit) and not battle.now.moved:
                 with suppress(BattlebookError):  # Its order may forbid that.
                     battle.do(Move(unit=unit.key, x=unit.x + (30, -30)[unit.side], y=unit.y))
         battle.next()

@@ -11,7 +11,7 @@ import pytest
 
 import battlebook
 from battlebook import Battle, BattlebookError
-from battlebook.battle.simulation import Position
+from battlebook.battle.position import Position
 from battlebook.engine.state import Actor, editables
 from battlebook.systems.story import cues
 from battlebook.systems.story.edits import Adapt, Call, ChangeResult, GoNext, Help, NewDay, Superiority, Wound

@@ -229,7 +229,7 @@ def test_a_slash_in_a_name_stays_in_the_list_of_knobs(tmp_path):
 
 def test_a_first_estimate_stays_within_the_baselines_known_battles(monkeypatch):
     slow_machine = SimpleNamespace(thread_time=count().__next__)
-    monkeypatch.setattr("battlebook.widgets.whatif_sliders.time", slow_machine)
+    monkeypatch.setattr("battlebook.widgets.whatif.sliders.time", slow_machine)
     results = Sliders(example("field-of-crows")).results
     results.worker.start(None)
     results.worker.wait()

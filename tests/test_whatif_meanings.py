@@ -5,7 +5,7 @@ import pytest
 
 import battlebook
 from battlebook import Battle, BattlebookError, whatif
-from battlebook.battle.simulation import Position
+from battlebook.battle.position import Position
 from battlebook.engine.state import Actor, editables
 from battlebook.whatif.variants import Subject
 from battlebook.widgets import OddsBar, Sliders, WhatIfLab

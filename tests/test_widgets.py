@@ -9,9 +9,9 @@ import pytest
 import battlebook
 from battlebook import Battle
 from battlebook.battle.run import edit_kinds
-from battlebook.charts.cinematic import CASUALTIES, TOTALS
 from battlebook.files.folder import Folder
 from battlebook.files.scenarios import loads
+from battlebook.systems.cinematic.screen.charts import CASUALTIES, TOTALS
 from battlebook.widgets import Charts, DiceRoller, GameTable, Log, ModifierSliders, OddsBar, Roster
 from battlebook.widgets.base import discard, within
 from tests.kit import ROOT, SCENARIOS, example, standing

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from battlebook.battle.record import Record
+from battlebook.battle.readable import ReadableBattle
 from battlebook.battle.replay import Replay, answers_of
 from battlebook.battle.run import Run, edit_of
 from battlebook.battle.timeline import Step
@@ -10,7 +10,7 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted
 
 
-def latest_roll(battle: Record) -> int:
+def latest_roll(battle: ReadableBattle) -> int:
     """The step that holds the roll in which later changes could count. If there is none, the error says why."""
     steps, system = battle.steps, battle.system
     for at in reversed(range(battle.timeline.through(battle.round - 2), len(steps))):
@@ -23,7 +23,7 @@ def latest_roll(battle: Record) -> int:
     raise BattlebookError(f"There is no roll to count it in, in this {system.round_word} or the one before.")
 
 
-def amended(battle: Record) -> Run:
+def amended(battle: ReadableBattle) -> Run:
     """The battle played again from the start of the latest exchange, with a last line that says what was done."""
     first, last = _start_of_exchange(battle, latest_roll(battle)), battle.timeline.last
     old = battle.steps[first:]
@@ -47,11 +47,11 @@ def amended(battle: Record) -> Run:
     return run
 
 
-def _counts_late(battle: Record, step: Step) -> bool:
+def _counts_late(battle: ReadableBattle, step: Step) -> bool:
     return bool(step.edit) and edit_of(battle.system, step).counts_late(battle.now)
 
 
-def _start_of_exchange(battle: Record, at: int) -> int:
+def _start_of_exchange(battle: ReadableBattle, at: int) -> int:
     def exchange(index: int) -> tuple[int, str, int]:
         step = battle.steps[index]
         return step.round, step.stage, battle.system.stage(battle.state_after(index)).exchange

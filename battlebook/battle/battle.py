@@ -10,10 +10,11 @@ from battlebook.battle.replay import Replay, answers_of
 from battlebook.battle.run import Pace, Run, edit_of
 from battlebook.battle.saving import SavedBattle
 from battlebook.battle.timeline import Action, Step
-from battlebook.engine.edits import Change, Edit, Narrate, Reveal
+from battlebook.engine.edits import Change, Edit, Narrate
 from battlebook.engine.errors import BattlebookError, Gone, did_you_mean
+from battlebook.engine.interpreter import Question
+from battlebook.engine.secrets import Reveal
 from battlebook.engine.state import Actor
-from battlebook.engine.table import Question
 
 
 class Battle(SavedBattle):

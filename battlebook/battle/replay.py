@@ -8,7 +8,7 @@ from typing import NamedTuple
 from battlebook.battle.run import Answerer, Pace, Run, edit_of
 from battlebook.battle.timeline import Step
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.table import Question
+from battlebook.engine.interpreter import Question
 
 Place = tuple[int, str]  # A round and a stage.
 

@@ -10,13 +10,15 @@ from typing import Any
 from battlebook.battle.dice import on_die
 from battlebook.battle.slips import without_slips
 from battlebook.battle.timeline import Step, Timeline, difference, patched
-from battlebook.engine.edits import Change, Edit, Narrate, Reveal
+from battlebook.engine.edits import Change, Edit, Narrate
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.house_rules import insist_on_rules
+from battlebook.engine.interpreter import Interpreter, Question, round_of, split_key
+from battlebook.engine.keyed_dice import salt, stream
 from battlebook.engine.log import Line, Said
-from battlebook.engine.luck import salt, stream
+from battlebook.engine.secrets import Reveal
 from battlebook.engine.state import Actor
 from battlebook.engine.system import Row, System
-from battlebook.engine.table import Question, Table, round_of, split_key
 
 HUGE = 200  # Troop types, units, characters and the like.
 Answerer = Callable[[Question], int | None]
@@ -86,6 +88,7 @@ class Run:
 
         It keeps to one exchange or, if `mixed`, to one round.
         """
+        insist_on_rules(self.state)
         stage, exchange = self.stage, self.exchange
         entered: list[str] = []
         committed: dict[str, int] = {}
@@ -102,7 +105,7 @@ class Run:
                 committed[question.key] = answer
             return answer
 
-        table = self.state.table = Table(self.system.wording, self.luck, ask)
+        table = self.state.interpreter = Interpreter(self.system.wording, self.luck, ask)
         played = 0
         try:
             while played < most and not self.state.over and self.state.round == stage[0]:
@@ -194,10 +197,14 @@ class Run:
 
         try:
             while not self.state.over and self.stage == stage:
-                table = self.state.table = Table(self.system.wording, self.luck, ask)
+                table = self.state.interpreter = Interpreter(self.system.wording, self.luck, ask)
                 self.system.step(self.state)
         except _Pause:
             pass
+        except BattlebookError:
+            # A house rule that fails says so when the step is played. Until then the screen must still draw.
+            if not self.state.own_rules:
+                raise
         return seen
 
     def _apply(self, edit: Edit) -> Said:

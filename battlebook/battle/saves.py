@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 from battlebook.battle.migration import finer_steps
 from battlebook.battle.timeline import Action, Timeline
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.scenario import Scenario
+from battlebook.engine.scenario import Scenario, scenario_model
 from battlebook.engine.system import system_named
 
 FORMAT = 2
@@ -113,7 +113,7 @@ class Save:
             if [number for number, *_ in rows] != list(range(same, len(checksums))):
                 raise ValueError("an action is missing")
             system = system_named(setup["scenario"]["system"])
-            scenario = system.scenario.model_validate(setup["scenario"])
+            scenario = scenario_model(system.name).model_validate(setup["scenario"])
             timeline = Timeline(setup["start"])
             timeline.actions = known.actions[:same] if known else []
             timeline.actions += [_actions().validate_json(_checked(*row)) for _, *row in rows]

@@ -10,16 +10,16 @@ from pathlib import Path
 from typing import Self
 from weakref import WeakMethod
 
-from battlebook.battle.record import Record
+from battlebook.battle.readable import ReadableBattle
 from battlebook.battle.saves import Caption, Overtaken, Save
 from battlebook.battle.timeline import Timeline
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 
 
-class SavedBattle(Record):
+class SavedBattle(ReadableBattle):
     def __init__(self, scenario: Scenario, seed: int | None = None) -> None:
-        timeline = Timeline(scenario.rules.snapshot(scenario.start()))
+        timeline = Timeline(scenario.rule_system.snapshot(scenario.start()))
         super().__init__(scenario, secrets.randbelow(10**9) if seed is None else seed, timeline)
         self.name = ""  # For the lists of battles, in place of the scenario's title.
         self.unsaved = ""  # Why the last action is not on disk, if it should be.
@@ -101,7 +101,7 @@ class SavedBattle(Record):
                 return False
             self.name = self._save.caption().name
             self.scenario, self.seed, self.timeline = self._save.read(self.timeline)
-            self.system = self.scenario.rules
+            self.system = self.scenario.rule_system
             self._announce()
             return True
 

@@ -1,10 +1,8 @@
 """Odds, from many battles fought by the compiled rules."""
 
-import gc
 import math
 import os
 import secrets
-import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -12,105 +10,25 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from battlebook.battle.record import Record
-from battlebook.engine.cache import compile_apart
+from battlebook.battle.position import MEASURES, OUTCOME, ROUNDS, Position
+from battlebook.battle.readable import ReadableBattle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted
-from battlebook.engine.luck import salt
 from battlebook.engine.markup import render
-from battlebook.engine.memory import Memory
 from battlebook.engine.scenario import Scenario
-from battlebook.engine.state import State
-from battlebook.engine.system import Measure, System
 
 if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+    pass
 
 T = TypeVar("T")
 Z95 = 1.959964
 MAX_BATTLES = 1_000_000_000
-OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
-_warm: set[str] = set()
-_warming: dict[str, threading.Lock] = {}
-
-
-class Position:
-    """A point of a battle, ready to be fought on from. It can be sent to another process."""
-
-    def __init__(self, system: System[Any], state: State, last_round: int, given: dict[str, int] | None = None):
-        import numpy as np
-
-        memory, measures = Memory(state, system.asks, given or {}), system.measures(state)
-        watched = [Measure("outcome", [(state, "outcome")]), Measure("round", [(state, "round")]), *measures]
-        watch = [(row, memory.place(*each)) for row, measure in enumerate(watched) for each in measure.fields]
-        self.system, self.last_round, self.over = system.name, last_round, state.over
-        self.outcomes = [*system.outcomes(state), "undecided"]
-        self.measures = [(measure.name, measure.chance) for measure in measures]
-        self.already = {each.name for each in measures if each.chance and any(getattr(*at) for at in each.fields)}
-        self.two_sided = hasattr(state, "sides")  # Otherwise the outcomes run from worst to best.
-        self.tactics = system.tactics(state)
-        self._words, self._watch = np.array(memory.words, np.int64), np.array(watch, np.int64)
-
-    @staticmethod
-    def of(source: "Scenario | Record | Position") -> "Position":
-        if isinstance(source, Position):
-            return source
-        if isinstance(source, Scenario):
-            return Position(source.rules, source.start(), source.max_rounds)
-        if not isinstance(source, Record):
-            raise BattlebookError("Odds need a scenario or a battle. Read a file with battlebook.load first.")
-        with source.lock:
-            return Position(source.system, source.now, source.last_round, source.given)
-
-    @property
-    def batch(self) -> int:
-        """How many battles a thread takes at a time: enough to hide the overhead, and few enough to interrupt."""
-        return max(1, min(5000, 10**7 // len(self._words)))
-
-    @property
-    def sample(self) -> int:
-        """How many battles surely take only a moment. Units seek targets, so cost can grow as the square of size."""
-        return max(8, min(2500, 10**9 // len(self._words) ** 2))
-
-    def fight(self, seed: int, first: int, battles: int) -> "NDArray[np.int64]":
-        """A column for each battle: its outcome (an index into `outcomes`), its rounds, then each measure."""
-        import numpy as np
-
-        from battlebook.engine.compiled import kernel
-
-        out = np.zeros((MEASURES + len(self.measures), battles), np.int64)
-        # Padded, so that two threads' battles never share a cache line.
-        words = np.empty(len(self._words) + 32, np.int64)[16:-16]
-        kernel(self.system)(self._words, words, self._watch, out, salt(str(seed)), first, self.last_round)
-        undecided = out[OUTCOME] < 0
-        out[OUTCOME, undecided], out[ROUNDS, undecided] = len(self.outcomes) - 1, self.last_round
-        return out
-
-    def decided(self, results: "NDArray[np.int64]") -> "NDArray[np.bool_]":
-        """Which of those battles came to an end. Only they have a length, and a count of the dead."""
-        decided: NDArray[np.bool_] = results[OUTCOME] != len(self.outcomes) - 1
-        return decided
 
 
 def check_battles(battles: int) -> int:
     if not 1 <= battles <= MAX_BATTLES:
         raise BattlebookError(f"The number of battles must be from 1 to {MAX_BATTLES:,}, not {battles:,}.")
     return int(battles)
-
-
-def warm_up(system: System[Any]) -> None:
-    """Makes the compiled rules ready, without the long pause that compiling in this process would cause."""
-    # However many widgets ask at once, one process compiles.
-    with _warming.setdefault(system.name, threading.Lock()):
-        if system.name not in _warm:
-            compile_apart(system)
-            from battlebook.engine.compiled import kernel
-
-            kernel(system.name)
-            _warm.add(system.name)
-            # Otherwise a click now and then waits 0.2 s while the collector walks every library that is loaded.
-            gc.freeze()
 
 
 def in_batches(
@@ -177,6 +95,7 @@ class Odds:
     certain: bool = field(repr=False)  # The battle is already over.
     already: set[str] = field(repr=False)  # Those of `chances` that have come about.
     decided: int = field(repr=False)  # How many of the battles.
+    slow: str = field(repr=False, default="")  # Why they were fought in plain Python, if they were.
 
     @property
     def margins(self) -> dict[str, float]:
@@ -198,7 +117,7 @@ class Odds:
         return self.shown(chance) if self.certain else estimate(chance, self.decided)
 
     def _repr_html_(self) -> str:
-        return render("odds.html", odds=self)
+        return render("battle/odds.html", odds=self)
 
 
 class Tally(Trial[Odds]):
@@ -238,6 +157,7 @@ class Tally(Trial[Odds]):
             certain=position.over,
             already=position.already,
             decided=decided,
+            slow=position.why_slow,
         )
 
 
@@ -249,7 +169,10 @@ def _giving_up(last_round: int, decided: int) -> str:
 
 
 def odds(
-    source: Scenario | Record | Position, battles: int = 100_000, seed: int | None = None, threads: int | None = None
+    source: Scenario | ReadableBattle | Position,
+    battles: int = 100_000,
+    seed: int | None = None,
+    threads: int | None = None,
 ) -> Odds:
     """The chance of each outcome of a scenario, or of a battle from where it stands."""
     seed = secrets.randbelow(10**9) if seed is None else seed

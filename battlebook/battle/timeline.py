@@ -48,6 +48,7 @@ class Timeline:
         self.start = start
         self.steps: list[Step] = []
         self.actions: list[Action] = []
+        self._nothing = Action("", 0, [], {}, {})
         self.saved = 0  # How many of the actions the save already has.
         self._replaced: list[list[Step]] = []  # By each action that stands.
 
@@ -58,7 +59,7 @@ class Timeline:
 
     @property
     def last(self) -> Action:
-        return self.actions[self.cursor - 1] if self.cursor else Action("", 0, [], {}, {})
+        return self.actions[self.cursor - 1] if self.cursor else self._nothing
 
     def snapshot(self, steps: int | None = None) -> Row:
         """The state after that many steps; by default, now."""

@@ -3,14 +3,14 @@
 import altair as alt
 
 from battlebook.battle import Odds
-from battlebook.battle.record import Record
+from battlebook.battle.readable import ReadableBattle
 from battlebook.charts.style import ROWS, outcome_colours
 from battlebook.engine.system import Row
 
 ROUNDS = 30  # A longer battle is thinned to about this many.
 
 
-def draw(battle: Record) -> alt.Chart:
+def draw(battle: ReadableBattle) -> alt.Chart:
     colours, word = outcome_colours(battle), battle.system.round_word
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
     names = [name for name in colours if name != "undecided"]
@@ -31,7 +31,7 @@ def draw(battle: Record) -> alt.Chart:
     return chart
 
 
-def rows(battle: Record, odds_by_round: dict[int, Odds]) -> list[Row]:
+def rows(battle: ReadableBattle, odds_by_round: dict[int, Odds]) -> list[Row]:
     places = {name: at for at, name in enumerate(outcome_colours(battle))}
     return [
         {"round": round_, "outcome": name, "chance": round(chance, 4), "shown": odds.shown(chance)}

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import altair as alt
 
-from battlebook.battle.record import Record
+from battlebook.battle.readable import ReadableBattle
 from battlebook.engine.model import printable
 from battlebook.engine.system import Row
 
@@ -56,10 +56,10 @@ CONFIG = {
 class Plot(NamedTuple):
     """A chart of a battle: drawn once on `ROWS`, and refilled after every action."""
 
-    draw: Callable[[Record], Any]
-    rows: Callable[[Record], list[Row]]
+    draw: Callable[[ReadableBattle], Any]
+    rows: Callable[[ReadableBattle], list[Row]]
 
-    def chart(self, battle: Record) -> Any:
+    def chart(self, battle: ReadableBattle) -> Any:
         """A complete Altair chart, with its data."""
         return self.draw(battle).properties(datasets={"rows": self.rows(battle)})
 
@@ -88,16 +88,16 @@ def by_round(word: str) -> alt.X:
     return alt.X("round:Q", title=word, axis=axis, scale=alt.Scale(domainMin=0, nice=False))
 
 
-def by_side(battle: Record) -> alt.Color:
+def by_side(battle: ReadableBattle) -> alt.Color:
     """The colour of the side named in a row's `side`."""
-    names = [side.name for side in battle.now.sides]
+    names = battle.system.sides(battle.now)
     return alt.Color("side:N", title=None, scale=alt.Scale(domain=names, range=SIDES))
 
 
-def outcome_colours(battle: Record) -> dict[str, str]:
+def outcome_colours(battle: ReadableBattle) -> dict[str, str]:
     """In the order of a stacked bar: the players' best outcome first, in their colour."""
     names = battle.system.outcomes(battle.now)
-    if hasattr(battle.now, "sides"):
+    if battle.system.two_sided:
         return {names[0]: SIDES[0], names[2]: GREY, "undecided": "#c5c8cd", names[1]: SIDES[1]}
     ramp = ["#17497a", SIDES[0], "#8cc0ee", "#c3dcf3", "#f5dcc0", "#f3bd7c", SIDES[1], "#8f4608"]
     ramp = {1: SIDES[:1], 2: SIDES, 3: [SIDES[0], GREY, SIDES[1]]}.get(len(names), ramp)

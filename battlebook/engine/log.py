@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import reduce
 from typing import NamedTuple
 
-from battlebook.engine.luck import kept
+from battlebook.engine.keyed_dice import kept
 from battlebook.engine.verbs import Dice
 
 

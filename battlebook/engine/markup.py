@@ -1,6 +1,7 @@
 """HTML from templates. Everything is escaped, so users' text stays text."""
 
 from functools import cache
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from battlebook.engine.log import counted, minus, percent, signed
@@ -9,12 +10,20 @@ if TYPE_CHECKING:
     import jinja2
 
 
+PACKAGE = Path(__file__).parent.parent
+
+
+def resource(name: str) -> str:
+    """A template, script or style sheet, by its path from the top of the package. Any other has a full path."""
+    return (PACKAGE / name).read_text(encoding="utf-8")
+
+
 @cache
 def _templates() -> "jinja2.Environment":
     import jinja2
 
     templates = jinja2.Environment(
-        loader=jinja2.PackageLoader("battlebook"),
+        loader=jinja2.FunctionLoader(resource),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,

@@ -6,11 +6,10 @@ secrets to reveal. `disclosed` is the one gate between it and the players.
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from importlib import import_module
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from battlebook.engine.log import minus
-from battlebook.engine.state import Actor, State
+from battlebook.engine.state import Actor
 
 UNKNOWN = "?"
 REWARDS = "Rewards"  # The title of the one sheet of the aftermath that is also on the players' screen.
@@ -112,19 +111,13 @@ class Sketch:
     markers: list[Marker] = field(default_factory=list)
 
 
-class AllowList(Protocol):
-    """A system's `players.py`. One with a map also has `sketch(scenario, state)`."""
+@dataclass(frozen=True)
+class AllowList:
+    """By default the players see only the lines that the log tells them."""
 
-    def sheets(self, battle: State) -> list[Sheet]:
-        """How the battle stands."""
-
-    def aftermath(self, start: State, battle: State) -> list[Sheet]:
-        """Losses, resources spent and rewards."""
-
-
-def allow_list(state: State) -> AllowList:
-    module: AllowList = import_module("..players", type(state).__module__)
-    return module
+    sheets: Callable[[Any], list[Sheet]] = lambda state: []  # How the battle stands.
+    aftermath: Callable[[Any, Any], list[Sheet]] = lambda start, state: []  # Losses, resources spent and rewards.
+    sketch: Callable[[Any, Any], Sketch | None] = lambda scenario, state: None
 
 
 def figure(of: Actor, label: str, text: object, value: int | None = None, full: int = 0, under: str = "") -> Figure:
@@ -162,13 +155,3 @@ def disclosed(sheets: Iterable[Sheet], hearsay: bool = True) -> list[Sheet]:
         if entries:
             shown.append(replace(sheet, entries=entries))
     return shown
-
-
-def secrets_of(state: State) -> dict[str, dict[Secret, Figure]]:
-    """Every secret that can be told now, with its true figure, by its keeper's key."""
-    found: dict[str, dict[Secret, Figure]] = {}
-    for sheet in allow_list(state).sheets(state):
-        for each in (figure for entry in sheet.entries for figure in entry.figures):
-            if each.secret:
-                found.setdefault(each.secret.keeper.key, {})[each.secret] = each
-    return found

@@ -1,17 +1,30 @@
 """What every scenario has, whatever its system."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field
 
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.house_rules import HouseRule
 from battlebook.engine.markup import render
-from battlebook.engine.model import Keyword, Model, Name, Names, Whole, problem, unique
+from battlebook.engine.model import Keyword, Model, Name, Names, Unique, Whole, problem, unique
 from battlebook.engine.picture import embedded
-from battlebook.engine.state import State
+from battlebook.engine.state import OwnRule, State, key_of
+from battlebook.engine.switches import set_switches
 from battlebook.engine.system import System, system_named
 
 MAX_ROUNDS = 10_000
+
+
+class OwnRuleEntry(Model):
+    """Only its name: the rule itself is in the GM's notebook, so no scenario or save holds code."""
+
+    name: Name
+    value: bool = True  # Whether it is switched on.
+    text: str = ""
+
+    def start(self) -> OwnRule:
+        return OwnRule(key=key_of("battle", "own rules", self.name), name=self.name, value=self.value, text=self.text)
 
 
 class Scenario(Model):
@@ -21,10 +34,11 @@ class Scenario(Model):
     players_briefing: str = ""
     sketch_map: Annotated[str, AfterValidator(embedded)] | None = None  # For the players' briefing.
     house_rules: Model = Field(default_factory=Model)
+    own_rules: Annotated[list[OwnRuleEntry], Field(max_length=100), Unique] = []
     max_rounds: Annotated[int, Field(ge=1, le=MAX_ROUNDS), Whole] = 100
 
     @property
-    def rules(self) -> System[Any]:
+    def rule_system(self) -> System[Any]:
         return system_named(self.system)
 
     @property
@@ -32,21 +46,38 @@ class Scenario(Model):
         """The house rules that are off their default."""
         return set(self.house_rules.model_dump(exclude_defaults=True))
 
+    def with_rules(self, *rules: HouseRule) -> Self:
+        """The same scenario, played with those house rules of the GM's own as well."""
+        entries = {own.name: own for own in self.own_rules}
+        for rule in rules:
+            if not isinstance(rule, HouseRule):
+                raise BattlebookError("Put @battlebook.house_rule(…) above the function first.")
+            if rule.system != self.system:
+                raise BattlebookError(f"{rule.name} is a rule for {rule.system}, but this scenario is {self.system}.")
+            entries[rule.name] = OwnRuleEntry(name=rule.name, text=rule.text)
+        return self.model_copy(update={"own_rules": list(entries.values())})
+
     def warnings(self) -> list[str]:
         """Things that are allowed, but that the GM may not have meant."""
-        return []
+        return self.rule_system.warnings(self.start())
 
     def start(self) -> State:
-        state: State = self.rules.start(self)
+        state: State = self.rule_system.start(self)
+        set_switches(state, self.house_rules)
+        state.own_rules = [own.start() for own in self.own_rules]
         return state
 
     def __repr__(self) -> str:
         return f"<{self.system} scenario: {self.title}>"
 
     def _repr_html_(self) -> str:
-        rows = self.rules.rows(self.start())
+        rows = self.rule_system.rows(self.start())
         return render(
-            "summary.html", title=self.title, subtitle=self.rules.rulebook.title, text=self.briefing, rows=rows
+            "engine/summary.html",
+            title=self.title,
+            subtitle=self.rule_system.rulebook.title,
+            text=self.briefing,
+            rows=rows,
         )
 
 
@@ -59,9 +90,10 @@ def two_sides(sides: Names) -> Names:
     return unique(sides)
 
 
-def winners(sides: Sequence[Any]) -> list[str]:
-    """The outcomes of a battle between two sides. `DRAW` indexes the last."""
-    return [*(side.name for side in sides), "draw"]
+def scenario_model(system: str) -> type[Scenario]:
+    model = system_named(system).scenario
+    assert issubclass(model, Scenario)
+    return model
 
 
-DRAW = 2
+DRAW = 2  # The outcome of a two-sided battle that neither wins.

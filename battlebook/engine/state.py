@@ -20,10 +20,10 @@ MAX_STAT = 1_000_000
 
 class Editable(NamedTuple):
     label: str
-    low: int
-    high: int
-    result: bool
-    overrules: str
+    low: int = -MAX_STAT
+    high: int = MAX_STAT
+    result: bool = False
+    overrules: str = ""
 
 
 def editable(
@@ -80,18 +80,28 @@ class Actor:
 A = TypeVar("A", bound=Actor)
 
 
-class Seated:
+@dataclass(kw_only=True, eq=False)
+class OwnRule(Actor):
+    """A house rule that the GM wrote, by its function's name."""
+
+    value: bool = editable("switched on", default=True)
+    text: str = ""
+
+
+class Interpreted:
     # Not a dataclass field, so it is never saved or compiled.
-    table: Any
+    interpreter: Any
 
 
 @dataclass(kw_only=True, eq=False)
-class State(Actor, Seated):
+class State(Actor, Interpreted):
     """One battle between two steps. A round is called a phase in some systems."""
 
     key: str = "battle"
     round: int = 1
     outcome: int = UNDECIDED  # An index into the system's outcomes, once nothing is left to roll.
+    natural: int = 0  # What the dice of the latest check came to, without modifiers.
+    own_rules: list[OwnRule] = field(default_factory=list)
 
     @property
     def over(self) -> bool:

@@ -1,4 +1,4 @@
-"""The only ways in which a rule reaches the world: `check`, `choose` and `note`.
+"""The only ways in which a rule reaches the world: `check`, `choose`, `note` and `ruled`.
 
 At the table they ask and log. In compiled odds they draw a die, take the suggestion and do nothing.
 `what` must be a literal string: the name of a function in the system's wording.
@@ -45,14 +45,19 @@ def rule(function: F) -> F:
 
 def check(state: State, what: str, who: Actor, dice: Dice, *terms: Term) -> int:
     """The dice plus labelled modifiers. A term is `("label", value)` or a list of named bonuses."""
-    return state.table.check(state, what, who, dice, terms)  # type: ignore[no-any-return]
+    return state.interpreter.check(state, what, who, dice, terms)  # type: ignore[no-any-return]
 
 
 def choose(state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
     """A decision: a whole number, a flag or an `IntEnum`, of the same type as the doctrine's suggestion."""
-    return state.table.choose(state, what, who, suggestion)  # type: ignore[no-any-return]
+    return state.interpreter.choose(state, what, who, suggestion)  # type: ignore[no-any-return]
 
 
 def note(state: State, what: str, who: Actor, *details: object) -> None:
     """A line for the log. The checks made since the last note become its arithmetic."""
-    state.table.note(state, what, who, details)
+    state.interpreter.note(state, what, who, details)
+
+
+def ruled(state: State, what: str, case: tuple[Any, ...], usual: int) -> int:
+    """The usual number, unless a house rule of the GM's changes it. `what` is one of the system's `rulings`."""
+    return state.interpreter.ruled(state, what, case, usual) if state.own_rules else usual

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_type_hints
 
 from battlebook.engine.log import Roll, Said
 from battlebook.engine.verbs import F
@@ -19,6 +19,12 @@ class RollWording(NamedTuple):
     label: str
     rule: str
     need: Callable[[Any, Any, Roll], str]
+
+    @property
+    def roller(self) -> type:
+        """The kind of actor that makes this roll, as the second parameter of `need` says."""
+        kind: type = list(get_type_hints(self.need).values())[1]
+        return kind
 
 
 class ChoiceWording(NamedTuple):

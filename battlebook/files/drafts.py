@@ -22,8 +22,6 @@ from battlebook.files.shapes import Shape, shape_of_model
 from battlebook.files.text import decode, read_bytes
 from battlebook.files.writing import save_scenario, write_whole
 
-STARTERS = Path(__file__).parent / "starters"
-
 
 class WouldReplace(BattlebookError):
     """Saving would destroy something that this draft did not start from."""
@@ -49,8 +47,9 @@ class Draft:
 
     @staticmethod
     def new(folder: Folder, system: str) -> "Draft":
-        starter = STARTERS / f"{system_named(system).name}.yaml"
-        return Draft(folder, _as_data(load(starter)) if starter.exists() else {"system": system})
+        home = system_named(system).folder
+        starter = home and home / "screen" / "starter.yaml"
+        return Draft(folder, _as_data(load(starter)) if starter and starter.exists() else {"system": system})
 
     @staticmethod
     def of_file(folder: Folder, path: Path) -> "Draft":

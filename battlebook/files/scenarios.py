@@ -9,8 +9,8 @@ from pydantic import ValidationError
 
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.model import Place, explain, keyword
-from battlebook.engine.scenario import Scenario
-from battlebook.engine.system import system_named, system_names
+from battlebook.engine.scenario import Scenario, scenario_model
+from battlebook.engine.system import system_names
 from battlebook.files import yaml_tree
 from battlebook.files.text import decode, read_bytes
 
@@ -42,7 +42,7 @@ def validate(data: Any, where: Callable[[Place], str], folder: Path = Path()) ->
         cause = f"there is no system called '{str(named)[:60]}'" if named else "'system' is missing"
         raise BattlebookError(f"{where(('system',))}: {cause}. {did_you_mean(str(named), system_names())}")
     try:
-        return system_named(keyword(named)).scenario.model_validate(data, context={"folder": folder})
+        return scenario_model(keyword(named)).model_validate(data, context={"folder": folder})
     except ValidationError as error:
         problems = [explain(each) for each in error.errors()[:MAX_PROBLEMS]]
         lines = [f"{where(place)}: {cause}{'' if cause[-1] in '.?' else '.'}" for place, cause in problems]

@@ -11,10 +11,13 @@ from battlebook.widgets.base import Group, discard
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.screen import TableScreen
 
+USUAL = "Press the green button. The rule for this step is at the top of the Log, and Undo takes anything back."
+AT_THE_END = "That is a whole battle. The ? beside any line of the Log shows its rule. Start again to try another plan."
+
 
 @cache
-def coaching() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("coach.toml").read_text(encoding="utf-8"))
+def coaching(folder: Path) -> dict[str, Any]:
+    return tomllib.loads((folder / "screen" / "coach.toml").read_text(encoding="utf-8"))
 
 
 class GuidedBattle(Group):
@@ -46,16 +49,14 @@ class Coach(BattlePanel):
     @property
     def tip(self) -> str:
         """For the waiting question, or else for its rule. A round's own tips last until its first roll."""
-        battle, words = self.battle, coaching()
+        battle = self.battle
         if battle.over:
-            return str(words["over"])
-        question, tips = battle.question, words[battle.system.name]
+            return AT_THE_END
+        question, tips = battle.question, coaching(battle.system.folder)
         keys = [question.what, question.rule] if question else []
         rolled = any(line.rolls for step in battle.steps if step.round == battle.round for line in step.lines)
         tables = [tips] if rolled else [tips.get(str(battle.round), {}), tips]
-        return str(
-            next((each[key] for key in [*keys, battle.stage.rule] for each in tables if key in each), words["any"])
-        )
+        return str(next((each[key] for key in [*keys, battle.stage.rule] for each in tables if key in each), USUAL))
 
     def do_again(self) -> None:
         self.guided.begin()

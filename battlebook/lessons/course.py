@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from importlib import import_module
 from typing import Any
 
 from battlebook.battle import Battle
@@ -39,7 +38,7 @@ def lines(battle: Battle, *kinds: str) -> list[Line]:
 
 
 class Course:
-    """What `lessons/<system>.py` fills in. `first` is the scenario of the guided battle."""
+    """What a system's `screen/lesson.py` fills in. `first` is the scenario of the guided battle."""
 
     def __init__(self, first: str) -> None:
         self.first = first
@@ -71,7 +70,9 @@ class Course:
 
 class Lesson:
     def __init__(self, system: str) -> None:
-        self.course: Course = import_module(f"battlebook.lessons.{system_named(system).name}").course
+        if not (lesson := system_named(system).lesson):
+            raise BattlebookError(f"There is no lesson for '{system}'.")
+        self.course: Course = lesson()
 
     def show(self, part: str, says: str = "") -> Group:
         """One part. `says` repeats the results in the prose above it, so that a changed rule fails the lesson."""

@@ -9,7 +9,7 @@ from battlebook.engine.log import Line
 from battlebook.engine.model import whole
 from battlebook.engine.scenario import Scenario
 from battlebook.widgets.base import Group, Panel
-from battlebook.widgets.whatif_sliders import Sliders
+from battlebook.widgets.whatif.sliders import Sliders
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from importlib import import_module
 from os import PathLike
 from pathlib import Path
-from types import ModuleType
 
 from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
@@ -28,10 +26,6 @@ class Sequel:
         return "\n".join([self.scenario.title, *(f"  {note}" for note in self.notes)])
 
 
-def campaign_rules(battle: Battle) -> ModuleType:
-    return import_module(f"battlebook.systems.{battle.system.name}.campaign")
-
-
 def carry_over(
     battle: Battle, into: str | PathLike[str], recovered: float | None = None, enemy: bool = False, title: str = ""
 ) -> Sequel:
@@ -39,8 +33,10 @@ def carry_over(
 
     `recovered` is the share of casualties who are fit to fight again, from 0 to 1.
     """
-    rules, into = campaign_rules(battle), Path(into)
-    recovered = rules.RECOVERED if recovered is None else recovered
+    rules, into = battle.system.campaign, Path(into)
+    if not rules:
+        raise BattlebookError(f"{battle.system.rulebook.title} carries nothing over from one battle to the next.")
+    recovered = rules.recovered if recovered is None else recovered
     if not battle.over:
         raise BattlebookError("This battle is not over. Play it to the end, or call it, and then carry it over.")
     if not 0 <= recovered <= 1:

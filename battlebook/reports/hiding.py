@@ -3,14 +3,14 @@
 from contextlib import suppress
 from typing import Any
 
-from battlebook.battle.record import Record
-from battlebook.engine.edits import Reveal
+from battlebook.battle.readable import ReadableBattle
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.secrets import Reveal
 from battlebook.engine.state import Actor
 
 
 class Hidden:
-    def __init__(self, battle: Record) -> None:
+    def __init__(self, battle: ReadableBattle) -> None:
         self.battle = battle
         hidings = [at for at, step in enumerate(battle.steps) if step.edit and step.edit[1].get("hide")]
         self._last_hidden = {secret: at for at in hidings if (secret := self._secret_in(at))}

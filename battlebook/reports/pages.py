@@ -15,8 +15,8 @@ from battlebook.engine.markup import render
 from battlebook.engine.model import printable
 from battlebook.engine.scenario import Scenario
 from battlebook.files.writing import write_whole
-from battlebook.reports.account import gm_account, players_account
-from battlebook.reports.sketch import drawn
+from battlebook.reports.contents import gm_account, players_account
+from battlebook.reports.map import drawn
 from battlebook.reports.view import players_view
 
 MARKDOWN = {".html": False, ".htm": False, ".md": True, ".markdown": True}

@@ -9,8 +9,8 @@ from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.players import Sheet, disclosed
 from battlebook.files.writing import write_whole
-from battlebook.reports.account import aftermath
-from battlebook.reports.fortunes import figure_rows
+from battlebook.reports.contents import aftermath
+from battlebook.reports.players_charts import figure_rows
 from battlebook.reports.view import players_view, progress
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from battlebook.battle.record import Record
-from battlebook.engine.players import REWARDS, Sheet, Sketch, allow_list, disclosed
+from battlebook.battle.readable import ReadableBattle
+from battlebook.engine.players import REWARDS, Sheet, Sketch, disclosed
 from battlebook.engine.scenario import DRAW
 from battlebook.reports.hiding import Hidden
 
@@ -37,11 +37,11 @@ class PlayersView:
     rewards: list[Sheet]
 
 
-def players_view(battle: Record, lines: int | None = None) -> PlayersView:
+def players_view(battle: ReadableBattle, lines: int | None = None) -> PlayersView:
     """What the players may know now, with that many of the latest lines, or all."""
     with battle.lock:
         state, scenario = battle.now, battle.scenario
-        allowed = allow_list(state)
+        allowed = battle.system.players
         return PlayersView(
             title=scenario.title,
             briefing=scenario.players_briefing.strip(),
@@ -50,14 +50,14 @@ def players_view(battle: Record, lines: int | None = None) -> PlayersView:
             stage=battle.stage.name,
             result=_result(battle),
             sheets=disclosed(allowed.sheets(state)),
-            sketch=allowed.sketch(scenario, state) if hasattr(allowed, "sketch") else None,
+            sketch=allowed.sketch(scenario, state),
             lines=list(islice(_newest_first(battle), lines))[::-1],
             begun=battle.over or any(line.public for step in battle.steps if not step.edit for line in step.lines),
             rewards=_rewards(battle),
         )
 
 
-def _newest_first(battle: Record) -> Iterator[Heard]:
+def _newest_first(battle: ReadableBattle) -> Iterator[Heard]:
     hidden = Hidden(battle)
     for at in reversed(range(len(battle.steps))):
         if hidden.covers(at):
@@ -67,25 +67,25 @@ def _newest_first(battle: Record) -> Iterator[Heard]:
                 yield Heard(battle.system.round_name(line.round), line.side, line.public, line.what == "narration")
 
 
-def _rewards(battle: Record) -> list[Sheet]:
+def _rewards(battle: ReadableBattle) -> list[Sheet]:
     if not battle.over:
         return []
-    sheets = allow_list(battle.now).aftermath(battle.state_after(0), battle.now)
+    sheets = battle.system.players.aftermath(battle.state_after(0), battle.now)
     return disclosed(sheet for sheet in sheets if sheet.title == REWARDS)
 
 
-def _result(battle: Record) -> str:
+def _result(battle: ReadableBattle) -> str:
     if not battle.outcome:
         return ""
-    if not hasattr(battle.now, "sides"):
+    if not battle.system.two_sided:
         return f"The outcome: {battle.outcome}"
     return "A draw" if battle.now.outcome == DRAW else f"Victory for {battle.outcome}"
 
 
-def progress(battle: Record, most: int | None = None) -> list[tuple[int, Sheet]]:
+def progress(battle: ReadableBattle, most: int | None = None) -> list[tuple[int, Sheet]]:
     """The players' sheets that are charted, at the start and after each whole round. Thinned to about `most` rounds."""
     # Not `battle.rounds()`: a secret edit would open a round there before the players have seen any of it.
-    last, allowed = battle.now.rounds_played, allow_list(battle.now)
+    last, allowed = battle.now.rounds_played, battle.system.players
     hidden = Hidden(battle)
     found = []
     for round_ in [*range(0, last, 1 + last // most if most else 1), last]:

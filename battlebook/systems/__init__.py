@@ -1,1 +1,5 @@
-"""One folder for each rule system. Each exports `SYSTEM` and imports no other."""
+"""The rule systems that come with the kit. Each registers itself."""
+
+from battlebook.systems import cinematic, massive, story
+
+__all__ = ["cinematic", "massive", "story"]

@@ -6,8 +6,8 @@ from typing import Any
 import pandas as pd
 
 from battlebook.battle import Battle
-from battlebook.battle.simulation import Position
-from battlebook.engine.table import Question
+from battlebook.battle.position import Position
+from battlebook.engine.interpreter import Question
 from battlebook.whatif.trials import Goal, Progress, Yardstick, goals, no_progress
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from battlebook.battle.simulation import MEASURES, OUTCOME, ROUNDS, Position, Trial, check_battles, in_batches
+from battlebook.battle.position import MEASURES, OUTCOME, ROUNDS, Position
+from battlebook.battle.simulation import Trial, check_battles, in_batches
 from battlebook.engine.errors import BattlebookError
 from battlebook.whatif.trials import Goal, Progress, Yardstick, no_progress, paired_margin, unlike
 from battlebook.whatif.variants import Changes, Source, Subject

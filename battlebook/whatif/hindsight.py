@@ -8,7 +8,7 @@ from statistics import NormalDist
 import pandas as pd
 
 from battlebook.battle import Battle
-from battlebook.battle.simulation import Position
+from battlebook.battle.position import Position
 from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
 
 LEAST_SWING = 0.02  # Less than this may be only the noise of the simulation.
@@ -49,7 +49,7 @@ def luck(battle: Battle) -> pd.DataFrame:
     for roll in (roll for line in battle.lines for roll in line.rolls if roll.dice.sides > 1):
         sides, sign = roll.dice.sides, -1 if roll.what in battle.system.low_is_lucky else 1
         scores[roll.side] += [sign * (face - (sides + 1) / 2) / math.sqrt((sides**2 - 1) / 12) for face in roll.faces]
-    names = [side.name for side in getattr(battle.now, "sides", [])] or ["The party"]
+    names = battle.system.sides(battle.now)
     rows = []
     for side, each in sorted(scores.items()):
         score = sum(each) / math.sqrt(len(each))

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from battlebook.battle.simulation import OUTCOME, Z95, Position, Tally, check_battles, estimate, in_batches, margin
+from battlebook.battle.position import OUTCOME, Position
+from battlebook.battle.simulation import Z95, Tally, check_battles, estimate, in_batches, margin
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.model import printable
 

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from battlebook.battle import Battle
-from battlebook.battle.simulation import Position
+from battlebook.battle.position import Position
 from battlebook.engine.edits import Change
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.model import keyword, printable

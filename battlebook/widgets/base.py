@@ -6,7 +6,6 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from pathlib import Path
 from typing import Any, ClassVar
 
 import anywidget
@@ -15,18 +14,19 @@ import traitlets
 from IPython.core.getipython import get_ipython
 
 from battlebook.engine.errors import BattlebookError, Gone
-from battlebook.engine.markup import render
+from battlebook.engine.markup import PACKAGE, render, resource
 
-STATIC = Path(__file__).parent / "static"
 # Styles apply to the whole page, whichever notebook brought them, so every panel has them all, the general first.
-STYLES = dict.fromkeys(["panel", "screen", *sorted(path.stem for path in STATIC.glob("*.css"))])
+STYLES = dict.fromkeys([PACKAGE / "widgets/panel.css", PACKAGE / "widgets/screen.css"]) | dict.fromkeys(
+    path for folder in ("widgets", "systems", "lessons") for path in sorted((PACKAGE / folder).rglob("*.css"))
+)
 _made_by_cell: dict[str, tuple[str, list[Any]]] = {}
 
 
 @cache
 def static(*names: str) -> str:
-    """Scripts or style sheets from `static/`, joined."""
-    return "\n".join((STATIC / name).read_text(encoding="utf-8") for name in names)
+    """Scripts or style sheets, joined."""
+    return "\n".join(map(resource, names))
 
 
 def within(widget: Any) -> Iterator[Any]:
@@ -64,8 +64,8 @@ class Panel(anywidget.AnyWidget):
     `data-rolls` adds `dice`, the text of the dice box, and the faces that the method returns go back into the box.
     """
 
-    _esm = static("panel.js")
-    _css = static(*(f"{name}.css" for name in STYLES))
+    _esm = static("widgets/panel.js")
+    _css = static(*map(str, STYLES))
     template: ClassVar[str]
     classes: ClassVar[str] = ""
     reply: Any = None  # What the last `do_` method returned.

@@ -1,6 +1,5 @@
 """A panel that shows a battle, follows it, and can change it."""
 
-from importlib import import_module
 from typing import Any
 
 from battlebook.battle import Battle
@@ -16,7 +15,7 @@ def as_battle(source: Battle | Scenario) -> Battle:
 
 
 class BattlePanel(Panel):
-    """Templates get `battle`, `state`, the system's `rules`, and `choices` by `(actor key, what)`."""
+    """Templates get `battle`, `state`, the system's vocabulary, and `choices` by `(actor key, what)`."""
 
     def __init__(self, source: Battle | Scenario) -> None:
         self.battle = as_battle(source)
@@ -30,19 +29,19 @@ class BattlePanel(Panel):
     def view(self) -> dict[str, Any]:
         battle = self.battle
         return {
+            **battle.system.screen().vocabulary,
             "battle": battle,
             "state": battle.now,
-            "rules": import_module(battle.system.step.__module__),
             "choices": {(each.who.key, each.what): each for each in battle.choices},
             "editables": lambda actor: editables(actor.__class__),
         }
 
     def act(self, name: str, /, **data: Any) -> bool:
         with self.battle.lock, self.guard():
-            shown = self.battle.now
+            shown = self.battle.timeline.last
             self._asleep = False
             self.reply = getattr(self, f"do_{name}")(**data)
-            if self.battle.now is shown:
+            if self.battle.timeline.last is shown:
                 self.redraw()
         return not self.error
 

@@ -7,7 +7,7 @@ from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder
-from battlebook.reports.campaign import campaign_rules, carry_over
+from battlebook.reports.campaign import carry_over
 from battlebook.widgets.battle_panel import BattlePanel
 
 
@@ -22,7 +22,7 @@ def home_of(battle: Battle, root: Path | None = None) -> Folder:
 class Campaign(BattlePanel):
     """Once the battle is over, saves a chosen scenario as a new file with the survivors in it."""
 
-    template = "reports/campaign.html"
+    template = "widgets/campaign.html"
 
     def __init__(self, source: Battle | Scenario, folder: Path | None = None) -> None:
         self.root = folder
@@ -38,7 +38,7 @@ class Campaign(BattlePanel):
     def view(self) -> dict[str, Any]:
         if self.battle.over and self.scenarios is None:
             self.do_refresh()
-        return {"battle": self.battle, "rules": campaign_rules(self.battle)}
+        return {"battle": self.battle, "rules": self.battle.system.campaign}
 
     def do_refresh(self) -> None:
         found = {path: held for path, held in self.folder.scenarios().items() if isinstance(held, Scenario)}

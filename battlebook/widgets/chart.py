@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from functools import cache
-from importlib import import_module
 from importlib.metadata import version
 from typing import Any
 from uuid import uuid4
@@ -13,7 +12,7 @@ import traitlets
 
 from battlebook.battle import Battle
 from battlebook.charts.style import Plot, drawable, to_spec
-from battlebook.engine.cache import cache_folder
+from battlebook.engine.compiler.cache import cache_folder
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row
 from battlebook.widgets.base import Group, static, tie_to_cell
@@ -41,8 +40,8 @@ def vega_library() -> bytes:
 class Chart(anywidget.AnyWidget):
     """Shows any Altair chart without facets or concatenation. Set `rows` to refill one drawn on `ROWS`."""
 
-    _esm = static("chart.js")
-    _css = static("chart.css")
+    _esm = static("widgets/chart.js")
+    _css = static("widgets/chart.css")
 
     spec = traitlets.Dict().tag(sync=True)
     rows: Any = traitlets.List().tag(sync=True, to_json=lambda rows, _: drawable(rows))
@@ -86,5 +85,5 @@ class Charts(Group):
 
     def __init__(self, source: Battle | Scenario) -> None:
         self.battle = as_battle(source)
-        plots = import_module(f"battlebook.charts.{self.battle.system.name}").PLOTS
+        plots = self.battle.system.plots()
         super().__init__([LiveChart(self.battle, plot) for plot in plots], "bb-charts")

@@ -12,8 +12,8 @@ from battlebook.widgets.panels import Log
 class Controls(BattlePanel):
     """Typed dice are kept only in the browser's box. Each button that rolls is sent them, and returns the rest."""
 
-    _esm = static("panel.js", "controls.js")
-    template = "controls.html"
+    _esm = static("widgets/panel.js", "widgets/controls.js")
+    template = "widgets/controls.html"
     classes = "bb-controls"
 
     def __init__(self, source: Battle | Scenario, on_board: frozenset[str] = frozenset(), log: Log | None = None):

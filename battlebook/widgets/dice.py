@@ -24,7 +24,7 @@ class DiceRoller(Group):
 
 
 class DiceForm(Panel):
-    template = "dice.html"
+    template = "widgets/dice.html"
 
     def __init__(self, expression: str) -> None:
         self.throws: deque[tuple[str, notation.Throw]] = deque(maxlen=5)

@@ -43,7 +43,7 @@ class GameTable(Group):
 class Picker(Panel):
     """Starting a battle never touches an earlier one: each has a save of its own."""
 
-    template = "picker.html"
+    template = "widgets/picker.html"
 
     def __init__(self, table: GameTable, system: str, first: str, root: Path | None) -> None:
         self.table = table

@@ -6,7 +6,7 @@ from battlebook.widgets.panels import Log
 
 
 class Header(BattlePanel):
-    template = "header.html"
+    template = "widgets/header.html"
 
     def __init__(self, lines: Log) -> None:
         self.lines = lines

@@ -6,7 +6,8 @@ from functools import partial
 from typing import Any
 
 from battlebook.battle import Battle, Odds
-from battlebook.battle.simulation import Position, Tally, warm_up
+from battlebook.battle.position import Position, warm_up
+from battlebook.battle.simulation import Tally
 from battlebook.charts import chances
 from battlebook.charts.style import outcome_colours
 from battlebook.engine.scenario import Scenario
@@ -23,7 +24,7 @@ THREADS = max(1, (os.cpu_count() or 1) - 1)
 class OddsBar(Panel):
     """The chance of each outcome from where a battle stands. `chart()` and `details()` follow it."""
 
-    template = "odds_bar.html"
+    template = "widgets/odds_bar.html"
     classes = "bb-odds"
 
     def __init__(self, source: Battle | Scenario) -> None:
@@ -109,7 +110,7 @@ class OddsBar(Panel):
 
 
 class OddsDetails(Panel):
-    template = "odds_details.html"
+    template = "widgets/odds_details.html"
 
     def __init__(self, bar: OddsBar) -> None:
         self._bar = bar

@@ -17,8 +17,11 @@ PAGE = 30
 class Roster(BattlePanel):
     """The troops, units or characters of any system. Every underlined number can be changed."""
 
+    def view(self) -> dict[str, Any]:
+        return super().view() | {"actors": self.battle.now.every(Actor)}
+
     def redraw(self) -> None:
-        self.html = render(f"{self.battle.system.name}/roster.html", panel=self, **self.view())
+        self.html = render(self.battle.system.screen().roster, panel=self, **self.view())
 
 
 class Entry(NamedTuple):
@@ -30,7 +33,7 @@ class Entry(NamedTuple):
 class Log(BattlePanel):
     """Every line with its arithmetic, its rule on a click, and a box for the GM's narration."""
 
-    template = "log.html"
+    template = "widgets/log.html"
     classes = "bb-log"
 
     def __init__(self, source: Battle | Scenario, teaching: bool = False) -> None:
@@ -75,7 +78,7 @@ class Log(BattlePanel):
 class Tools(BattlePanel):
     """Forms for the GM's own actions, and for changing any number of anything."""
 
-    template = "tools.html"
+    template = "widgets/tools.html"
 
     def __init__(self, source: Battle | Scenario) -> None:
         self.kind, self.who = "Change", ""
@@ -98,4 +101,4 @@ class Tools(BattlePanel):
 class Rules(BattlePanel):
     """The briefing and the whole rulebook."""
 
-    template = "rules.html"
+    template = "widgets/rules.html"

@@ -31,7 +31,7 @@ class PastBattles(Group):
 
 
 class Saves(Panel):
-    template = "reports/saves.html"
+    template = "widgets/saves.html"
 
     def __init__(self, owner: PastBattles, root: Path | None) -> None:
         self.owner = owner

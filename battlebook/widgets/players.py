@@ -12,13 +12,13 @@ from typing import Any
 import traitlets
 
 from battlebook.battle import Battle
-from battlebook.battle.record import Record
+from battlebook.battle.readable import ReadableBattle
 from battlebook.battle.saves import Caption, Save
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder, file_time, latest_first
-from battlebook.reports.sketch import drawn
+from battlebook.reports.map import drawn
 from battlebook.reports.view import PlayersView, players_view
 from battlebook.widgets.base import Panel, static
 from battlebook.widgets.battle_panel import as_battle
@@ -32,8 +32,8 @@ PAUSE = 0.2  # Seconds between two looks at the save.
 class PlayersScreen(Panel):
     """Shows that battle or, given none, follows whichever was last played in the GM's folder. It never writes."""
 
-    _esm = static("panel.js", "players_fit.js", "players.js")
-    template = "players/screen.html"
+    _esm = static("widgets/panel.js", "widgets/players_fit.js", "widgets/players.js")
+    template = "widgets/players.html"
     classes = "bb-players"
 
     # The map's background is apart from the HTML, so that it is sent only once.
@@ -41,7 +41,7 @@ class PlayersScreen(Panel):
 
     def __init__(self, source: Battle | Scenario | None = None, folder: Path | None = None) -> None:
         battle = as_battle(source) if source else None
-        self._battle: Record | None = battle
+        self._battle: ReadableBattle | None = battle
         self._root = folder
         self._save: Save | None = None
         self._seen: dict[Path, float] = {}  # Each file's time when the saves were last put in order.
@@ -64,7 +64,7 @@ class PlayersScreen(Panel):
         view = replace(view, sheets=sheets)
         image = view.sketch and view.sketch.image
         name = f"bb-picture-{zlib.crc32(image.encode())}" if image else ""
-        self.picture = render("players/picture.html", id=name, image=image) if image else ""
+        self.picture = render("widgets/players_picture.html", id=name, image=image) if image else ""
         return {"view": view, "map": view.sketch and drawn(view.sketch, name), "layout": _layout(view)}
 
     def catch_up(self) -> None:
@@ -88,10 +88,10 @@ class PlayersScreen(Panel):
         if self._battle and self._save and self._save.path == path.absolute():
             if not self._save.is_behind():
                 return
-            self._battle = Record(*self._save.read(self._battle.timeline))
+            self._battle = ReadableBattle(*self._save.read(self._battle.timeline))
         else:
             save = Save(path)
-            self._battle = Record(*save.read())
+            self._battle = ReadableBattle(*save.read())
             self._save = save
         self.redraw()
 

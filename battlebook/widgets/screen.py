@@ -1,7 +1,5 @@
 """The table screen: the same frame round every system's board."""
 
-from importlib import import_module
-
 import ipywidgets
 
 from battlebook.battle import Battle
@@ -12,10 +10,10 @@ from battlebook.widgets.chart import Charts
 from battlebook.widgets.controls import Controls
 from battlebook.widgets.dice import DiceRoller
 from battlebook.widgets.header import Header
-from battlebook.widgets.inquiry import Advice
 from battlebook.widgets.odds import OddsBar
-from battlebook.widgets.panels import Log, Rules, Tools
+from battlebook.widgets.panels import Log, Roster, Rules, Tools
 from battlebook.widgets.share import Share
+from battlebook.widgets.whatif.background import Advice
 
 
 class TableScreen(Group):
@@ -27,11 +25,11 @@ class TableScreen(Group):
 
     def __init__(self, source: Battle | Scenario, teaching: bool = False) -> None:
         self.battle = battle = as_battle(source)
-        self.board = import_module(f"battlebook.widgets.{battle.system.name}").Board(battle)
+        self.board = (battle.system.screen().board or Roster)(battle)
         self.board.add_class("bb-board")
         self.lines, self.tools, self.charts = Log(battle, teaching), Tools(battle), Charts(battle)
         self.header = Header(self.lines)
-        self.controls = Controls(battle, self.board.on_board, self.lines)
+        self.controls = Controls(battle, getattr(self.board, "on_board", frozenset()), self.lines)
         self.odds, self.advice = OddsBar(battle), Advice(battle)
         self.charts.children += (self.odds.chart(),)
         assumptions = getattr(self.board, "assumptions", ())

@@ -5,8 +5,8 @@ from typing import Any
 
 from battlebook import reports
 from battlebook.battle import Battle
-from battlebook.engine.players import secrets_of
 from battlebook.engine.scenario import Scenario
+from battlebook.engine.secrets import secrets_of
 from battlebook.engine.state import Actor
 from battlebook.files.folder import Folder, slug, unused
 from battlebook.files.writing import write_whole
@@ -20,7 +20,7 @@ from battlebook.widgets.forms import labels
 class Secrets(BattlePanel):
     """Reveal a secret, give a figure that may be wrong in its place, or hide it again."""
 
-    template = "players/secrets.html"
+    template = "widgets/secrets.html"
     who = ""
 
     def view(self) -> dict[str, Any]:
@@ -47,7 +47,7 @@ class Secrets(BattlePanel):
 class Exports(BattlePanel):
     """Writes into `reports/` in the GM's folder, overwriting nothing."""
 
-    template = "reports/exports.html"
+    template = "widgets/exports.html"
 
     def __init__(self, source: Battle | Scenario, folder: Path | None = None) -> None:
         self.root = folder
@@ -90,5 +90,7 @@ class Share(Group):
 
     def __init__(self, source: Battle | Scenario) -> None:
         battle = as_battle(source)
-        self.secrets, self.exports, self.campaign = Secrets(battle), Exports(battle), Campaign(battle)
-        super().__init__([self.secrets, self.exports, self.campaign], "bb-share", column=True)
+        self.secrets = Secrets(battle)
+        self.exports = Exports(battle)
+        self.campaign = Campaign(battle) if battle.system.campaign else None
+        super().__init__([*filter(None, [self.secrets, self.exports, self.campaign])], "bb-share", column=True)

@@ -1,11 +1,48 @@
 """The Cinematic Battle System, for the Cinematic Unisystem."""
 
-from battlebook.engine.scenario import winners
-from battlebook.engine.system import System
-from battlebook.systems.cinematic import doctrine, edits, rules, scenario, settling, state, tables, wording
+from pathlib import Path
+from typing import Any
+
+from battlebook.engine.players import AllowList
+from battlebook.engine.rulebook import Rulebook
+from battlebook.engine.system import Campaign, Screen, System, register
+from battlebook.systems.cinematic import (
+    campaign,
+    doctrine,
+    edits,
+    players,
+    rows,
+    rules,
+    scenario,
+    settling,
+    state,
+    wording,
+)
+
+FOLDER = Path(__file__).parent
+
+
+def _screen() -> Screen:
+    from battlebook.systems.cinematic.screen.board import SCREEN
+
+    return SCREEN
+
+
+def _plots() -> list[Any]:
+    from battlebook.systems.cinematic.screen.charts import PLOTS
+
+    return PLOTS
+
+
+def _lesson() -> Any:
+    from battlebook.systems.cinematic.screen.lesson import course
+
+    return course
+
 
 SYSTEM = System(
     name="cinematic",
+    rulebook=Rulebook.read(FOLDER / "rulebook.toml"),
     scenario=scenario.CinematicScenario,
     state=state.Cinematic,
     start=state.start,
@@ -15,9 +52,17 @@ SYSTEM = System(
     edits=(edits.AddModifier, edits.UseModifier, edits.Reinforce, edits.AddHero, edits.Heal, edits.Duel, edits.Call),
     settle=settling.settle,
     amends=("hero", "battle_test"),
-    outcomes=lambda battle: winners(battle.sides),
-    measures=tables.measures,
+    sides=lambda battle: [side.name for side in battle.sides],
+    measures=rows.measures,
     tactics=doctrine.tactics,
-    rows=tables.rows,
-    summary=tables.summary,
+    rows=rows.rows,
+    summary=rows.summary,
+    rulings={"losses": rules.Losses},
+    players=AllowList(players.sheets, players.aftermath),
+    campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
+    folder=FOLDER,
+    screen=_screen,
+    plots=_plots,
+    lesson=_lesson,
 )
+register(SYSTEM)

@@ -1,7 +1,9 @@
 """The Cinematic Battle System. This one source runs at the table and, compiled, for odds."""
 
+from typing import NamedTuple
+
 from battlebook.engine.scenario import DRAW
-from battlebook.engine.verbs import D10, NO_DICE, check, choose, note, rule
+from battlebook.engine.verbs import D10, NO_DICE, check, choose, note, rule, ruled
 from battlebook.systems.cinematic import doctrine
 from battlebook.systems.cinematic.state import (
     ANY_ROUND,
@@ -29,6 +31,15 @@ ROLL_IN_BRAINS = 6
 # The bonus and the counterattacks for a failure, then for 1-2, 3-4 and 5 or more Success Levels.
 THICK_OF_IT = ((0, 3), (2, 2), (3, 1), (4, 0))
 SNIPER = ((0, 2), (1, 1), (2, 0), (3, 0))
+
+
+class Losses(NamedTuple):
+    """The case for a house rule on what a troop type loses when it fails its roll."""
+
+    battle: Cinematic
+    side: Side
+    troop: Troop
+    die: int
 
 
 @rule
@@ -215,7 +226,10 @@ def endure(battle: Cinematic, side: Side, troop: Troop) -> None:
     own = ("Constitution", troop.constitution)
     penalty = ("for losing the round", LOSERS_PENALTY if side.side == battle.loser else 0)
     failed = check(battle, "constitution", troop, D10, own, penalty) < TARGET
-    troop.losses = min(troop.count, loss(troop, side.fighting_on, battle.minimum_loss)) if failed else 0
+    if failed:
+        usual = loss(troop, side.fighting_on, battle.minimum_loss)
+        lost = ruled(battle, "losses", Losses(battle, side, troop, battle.natural), usual)
+        troop.losses = max(0, min(troop.count, lost))
     note(battle, "endured", troop, failed)
 
 

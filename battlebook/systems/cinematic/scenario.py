@@ -18,12 +18,7 @@ from battlebook.engine.model import (
     problem,
 )
 from battlebook.engine.scenario import Scenario, two_sides
-
-
-class HouseRules(Model):
-    hero_bonus: Annotated[Literal["sum", "best"], Keyword] = "sum"
-    roll_brains: bool = False
-    minimum_loss: bool = True
+from battlebook.systems.cinematic.switches import HouseRules
 
 
 class Leader(Model):

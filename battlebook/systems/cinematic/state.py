@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from battlebook.engine.state import MAX_COUNT, Actor, State, editable, key_of
 from battlebook.systems.cinematic import scenario as spec
+from battlebook.systems.cinematic.switches import Switches
 
 # What `Modifier.round` holds in place of a round.
 ANY_ROUND, HELD_BACK = 0, -1
@@ -107,11 +108,8 @@ class Side(Actor):
 
 
 @dataclass(kw_only=True, eq=False)
-class Cinematic(State):
+class Cinematic(State, Switches):
     sides: list[Side]
-    best_hero_only: bool = editable("house rule: best hero only")
-    roll_brains: bool = editable("house rule: roll Brains")
-    minimum_loss: bool = editable("house rule: lose at least 1")
     phase: Phase = Phase.HEROES
     turn: int = 0  # Which side rolls next, and which of its heroes or troop types.
     hero: int = 0
@@ -120,14 +118,7 @@ class Cinematic(State):
 
 
 def start(scenario: spec.CinematicScenario) -> Cinematic:
-    house = scenario.house_rules
-    return Cinematic(
-        name=scenario.title,
-        sides=[_side(side, index) for index, side in enumerate(scenario.sides)],
-        best_hero_only=house.hero_bonus == "best",
-        roll_brains=house.roll_brains,
-        minimum_loss=house.minimum_loss,
-    )
+    return Cinematic(name=scenario.title, sides=[_side(side, index) for index, side in enumerate(scenario.sides)])
 
 
 def new_troop(side: Side, troop: spec.Troop) -> Troop:

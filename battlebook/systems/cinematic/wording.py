@@ -4,10 +4,10 @@ from copy import deepcopy
 from itertools import groupby
 
 from battlebook.engine.chances import beats, needs
+from battlebook.engine.interpreter import foreseen
 from battlebook.engine.log import Roll, Said, counted, minus, openly, percent, signed
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.system import Stage
-from battlebook.engine.table import foreseen
 from battlebook.engine.wording import Option, Wording
 from battlebook.systems.cinematic import rules
 from battlebook.systems.cinematic.state import (
@@ -183,9 +183,9 @@ def endured(battle: Cinematic, troop: Troop, failed: bool) -> Said:
         return openly(f"{troop.name}: no losses.")
     fighting_on = battle.sides[troop.side].fighting_on
     why, share = f"{20 if fighting_on else 10}% of {troop.starting:,}", rules.loss(troop, fighting_on, False)
-    if troop.losses > share:
+    if not share and battle.minimum_loss:
         why += ", but at least 1"
-    elif troop.losses < share:
+    elif troop.losses == troop.count < share:
         why += ", but no more are left"
     return told(troop.side, f"{troop.name}: {troop.losses:,} lost ({why}).", f"{troop.name}: losses.")
 

@@ -1,11 +1,50 @@
 """Massive Battle, for D&D 5e."""
 
-from battlebook.engine.scenario import winners
-from battlebook.engine.system import System
-from battlebook.systems.massive import doctrine, edits, muster, rules, scenario, settling, state, tables, wording
+from pathlib import Path
+from typing import Any
+
+from battlebook.engine.players import AllowList
+from battlebook.engine.rulebook import Rulebook
+from battlebook.engine.system import Campaign, Screen, System, register
+from battlebook.systems.massive import (
+    campaign,
+    doctrine,
+    edits,
+    muster,
+    players,
+    rows,
+    rules,
+    scenario,
+    settling,
+    state,
+    warnings,
+    wording,
+)
+
+FOLDER = Path(__file__).parent
+
+
+def _screen() -> Screen:
+    from battlebook.systems.massive.screen.board import SCREEN
+
+    return SCREEN
+
+
+def _plots() -> list[Any]:
+    from battlebook.systems.massive.screen.charts import PLOTS
+
+    return PLOTS
+
+
+def _lesson() -> Any:
+    from battlebook.systems.massive.screen.lesson import course
+
+    return course
+
 
 SYSTEM = System(
     name="massive",
+    rulebook=Rulebook.read(FOLDER / "rulebook.toml"),
     scenario=scenario.MassiveScenario,
     state=state.Massive,
     start=muster.start,
@@ -24,9 +63,18 @@ SYSTEM = System(
     settle=settling.settle,
     amends=("initiative", "attack", "rally", "morale"),
     low_is_lucky=("deaths",),
-    outcomes=lambda battle: winners(battle.sides),
-    measures=tables.measures,
+    sides=lambda battle: [side.name for side in battle.sides],
+    measures=rows.measures,
     tactics=doctrine.tactics,
-    rows=tables.rows,
-    summary=tables.summary,
+    rows=rows.rows,
+    summary=rows.summary,
+    rulings={"damage": rules.Hit},
+    players=AllowList(players.sheets, players.aftermath, players.sketch),
+    campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
+    warnings=warnings.warnings,
+    folder=FOLDER,
+    screen=_screen,
+    plots=_plots,
+    lesson=_lesson,
 )
+register(SYSTEM)

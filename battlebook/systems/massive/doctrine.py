@@ -4,6 +4,7 @@ It never looks at an enemy's order, which is sealed.
 """
 
 from battlebook.engine.state import words
+from battlebook.engine.system import Chosen
 from battlebook.engine.verbs import rule
 from battlebook.systems.massive.combat import BOTH, MELEE, RANGED, defends_with, in_range, rating, strength
 from battlebook.systems.massive.movement import enemies, gap, nearest, route
@@ -101,7 +102,7 @@ def weapon(unit: Unit, attacks: int) -> int:
     return RANGED if unit.order == Order.HOLD else MELEE
 
 
-def tactics(battle: Massive) -> list[str]:
+def tactics(battle: Massive, chosen: Chosen) -> list[str]:
     fielded = [unit for unit in battle.units if unit.status == Status.ON_THE_FIELD]
     lines = []
     for side in battle.sides:

@@ -10,7 +10,7 @@ from battlebook.engine.log import Said, openly, signed
 from battlebook.engine.model import Keyword, Name, Stat, Whole
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
-from battlebook.systems.massive import moves, muster, rules, settling
+from battlebook.systems.massive import by_hand, muster, rules, settling
 from battlebook.systems.massive import scenario as spec
 from battlebook.systems.massive.state import FOR_GOOD, Massive, Phase, Side, Status, Unit
 from battlebook.systems.massive.wording import now, told, verdict
@@ -31,9 +31,9 @@ class Move(Edit):
 
     def apply(self, battle: Massive) -> Said:
         unit = _unfinished(battle).find(self.unit, Unit)
-        if its_move := moves.may_move(battle, unit):
+        if its_move := by_hand.may_move(battle, unit):
             unit.x, unit.y, battle.moved = battle.from_x, battle.from_y, True
-        unit.x, unit.y = (self.x, self.y) if self.overrule else moves.checked(battle, unit, self.x, self.y)
+        unit.x, unit.y = (self.x, self.y) if self.overrule else by_hand.checked(battle, unit, self.x, self.y)
         how = "placed by the GM at" if self.overrule else "moved to" if its_move else "deployed at"
         return openly(f"{unit.name}: {how} {unit.x:.0f}, {unit.y:.0f}.")
 

@@ -35,7 +35,7 @@ KINDS: dict[str, tuple[str, list[str]]] = {
 
 
 def start(scenario: spec.MassiveScenario) -> Massive:
-    house, edges = scenario.house_rules, scenario.map
+    edges = scenario.map
     battle = Massive(
         name=scenario.title,
         sides=[
@@ -46,13 +46,6 @@ def start(scenario: spec.MassiveScenario) -> Massive:
         height=edges.height if edges else 0,
         rating_table=dict(scenario.rating_table),
         reach=scenario.reach,
-        ties_hit=house.tied_attack == "hit",
-        best_defence=house.defend_ranged_with == "best",
-        rout_at_zero=house.at_zero_rating == "rout",
-        attacking_tests_morale=house.attacking_tests_morale,
-        inspire=house.rally == "inspire",
-        bloody_routs=house.rout_deaths == "1d10+20",
-        victors_take_losses=house.victors_take_losses,
         queue=[0] * sum(len(side.units) for side in scenario.sides),
     )
     for side, given in zip(battle.sides, scenario.sides, strict=True):

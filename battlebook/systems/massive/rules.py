@@ -1,7 +1,9 @@
 """Massive Battle. This one source runs at the table and, compiled, for odds."""
 
+from typing import NamedTuple
+
 from battlebook.engine.chances import at_least
-from battlebook.engine.verbs import D10, D20, check, choose, note, rule
+from battlebook.engine.verbs import D10, D20, check, choose, note, rule, ruled
 from battlebook.systems.massive import combat, doctrine, movement, turns
 from battlebook.systems.massive.combat import BOTH, HIT, TELLING
 from battlebook.systems.massive.movement import enemies, gap
@@ -12,6 +14,17 @@ from battlebook.systems.massive.terrain import SLACK, distance
 RALLY, INSPIRE = 15, 10
 # The highest morale totals that rout a unit, shake it and weaken it.
 ROUTS, SHAKES, WEAKENS = 5, 10, 15
+
+
+class Hit(NamedTuple):
+    """The case for a house rule on what a hit costs."""
+
+    battle: Massive
+    attacker: Unit
+    defender: Unit
+    die: int  # The attacker's.
+    margin: int
+    melee: bool
 
 
 @rule
@@ -146,6 +159,7 @@ def attack(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
     dice = combat.attack_dice(attacker, defender, kind)
     melee, ranged = combat.bonuses(attacker, kind)
     battle.offence = check(battle, "attack", attacker, dice, ("Melee Rating", melee), ("Ranged Rating", ranged))
+    battle.attack_die = battle.natural
     battle.struck = True
     note(battle, "struck", attacker, defender, kind)
 
@@ -158,7 +172,9 @@ def defend(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
     margin = battle.offence - defence
     lost = 0
     if margin >= combat.least_margin(battle):
-        lost = HIT + margin // TELLING + combat.advantages(battle, attacker, defender, kind)
+        usual = HIT + margin // TELLING + combat.advantages(battle, attacker, defender, kind)
+        hit = Hit(battle, attacker, defender, battle.attack_die, margin, kind == combat.MELEE)
+        lost = max(0, ruled(battle, "damage", hit, usual))
         lose_rating(battle, defender, lost)
         defender.worn = True
     if margin >= TELLING:
@@ -191,7 +207,7 @@ def rout(unit: Unit) -> None:
 def rally(battle: Massive, unit: Unit) -> None:
     morale = 0 if battle.inspire else unit.morale
     total = check(battle, "rally", unit, D20, ("Leader Rating", unit.leader), ("Morale", morale))
-    gain = 2 if battle.inspire and total - unit.leader == D20.sides else int(total >= rally_target(battle))
+    gain = 2 if battle.inspire and battle.natural == D20.sides else int(total >= rally_target(battle))
     shift_morale(unit, gain)
     note(battle, "rallied", unit, gain)
 

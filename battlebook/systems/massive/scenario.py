@@ -22,6 +22,7 @@ from battlebook.engine.picture import embedded
 from battlebook.engine.scenario import Scenario, two_sides
 from battlebook.engine.state import MAX_STAT
 from battlebook.systems.massive.ratings import challenge, fraction
+from battlebook.systems.massive.switches import HouseRules
 
 MAX_MORALE = 10
 MAX_AREAS = 40
@@ -40,18 +41,6 @@ Challenge = Annotated[str, BeforeValidator(challenge)]
 Mode = Annotated[Literal["fly", "swim", "climb", "burrow"], Keyword]
 Applies = Annotated[Literal["both", "melee", "ranged"], Keyword]
 Kind = Literal["open", "hill", "woods", "marsh", "rubble", "water", "cliff", "wall"]
-
-
-class HouseRules(Model):
-    tied_attack: Annotated[Literal["miss", "hit"], Keyword] = "miss"
-    defend_ranged_with: Annotated[Literal["ranged", "best"], Keyword] = "ranged"
-    at_zero_rating: Annotated[Literal["rout", "fight_on"], Keyword] = "rout"
-    attacking_tests_morale: bool = True
-    rally: Annotated[Literal["morale_check", "inspire"], Keyword] = "morale_check"
-    rout_deaths: Annotated[
-        Literal["1d20+10", "1d10+20"], BeforeValidator(lambda typed: str(typed).lower().replace(" ", ""))
-    ] = "1d20+10"
-    victors_take_losses: bool = True
 
 
 class Creature(Model):
@@ -144,9 +133,3 @@ class MassiveScenario(Scenario):
                     message = f"{unit.name} is off the map, which is {self.map.width:,} by {self.map.height:,} ft"
                     raise problem(message, "sides", number, "units", index, "at")
         return self
-
-    def warnings(self) -> list[str]:
-        from battlebook.systems.massive.muster import start
-        from battlebook.systems.massive.warnings import warnings
-
-        return warnings(start(self))

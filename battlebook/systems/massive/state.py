@@ -10,6 +10,7 @@ from pydantic import Field
 
 from battlebook.engine.state import MAX_COUNT, Actor, State, editable
 from battlebook.systems.massive.scenario import MAX_MORALE
+from battlebook.systems.massive.switches import Switches
 
 NOBODY = -1
 FOR_GOOD = 0
@@ -102,8 +103,8 @@ class Unit(Actor):
     creatures: list[Creature]
     working: list[str]  # How its creatures gave its ratings.
     circumstances: list[Circumstance]
-    fresh_rating: int  # Its better rating, and its Morale, when it took the field.
-    fresh_morale: int
+    fresh_rating: int = editable("better rating when fresh", 0)
+    fresh_morale: int = editable("Morale when fresh", -MAX_MORALE, MAX_MORALE)
     fresh: dict[str, int] = field(default_factory=dict)  # Both its ratings at that time, for a campaign.
     readied: int = 0  # The round of its latest initiative roll.
     initiative: int = 0
@@ -179,20 +180,13 @@ class Waypoint:
 
 
 @dataclass(kw_only=True, eq=False)
-class Massive(State):
+class Massive(State, Switches):
     sides: list[Side]
     terrain: list[Area]
     width: int  # 0 if the field has no edges.
     height: int
     rating_table: dict[str, str]
     reach: int = editable("reach", 1)
-    ties_hit: bool = editable("house rule: a tied attack hits")
-    best_defence: bool = editable("house rule: defend against shots with the better rating")
-    rout_at_zero: bool = editable("house rule: rout at rating 0")
-    attacking_tests_morale: bool = editable("house rule: attacking calls for a morale check")
-    inspire: bool = editable("house rule: Rally is rolled as Inspire")
-    bloody_routs: bool = editable("house rule: a rout kills 1d10+20 percent")
-    victors_take_losses: bool = editable("house rule: units that hold the field take losses")
     phase: Phase = Phase.COMMAND
     # Seats (see `unit_at`) in initiative order; the first `queued` of them count.
     queue: list[int]
@@ -210,6 +204,7 @@ class Massive(State):
     attacks: int = 0  # Still to be made, as bits.
     struck: bool = False  # The first of those has been rolled, and awaits the defence.
     offence: int = 0  # That roll's total.
+    attack_die: int = 0
     winner: int = NOBODY
     # Worked out from the terrain, so never saved. The first is wherever a route starts.
     waypoints: Annotated[list[Waypoint], Field(exclude=True)] = field(default_factory=list)

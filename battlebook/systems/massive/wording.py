@@ -12,8 +12,8 @@ from battlebook.engine.wording import Option, Wording
 from battlebook.systems.massive import combat, rules, turns
 from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
 from battlebook.systems.massive.movement import CLEAR, enemies, gap
+from battlebook.systems.massive.rows import ratings
 from battlebook.systems.massive.state import NOBODY, Circumstance, Massive, Order, Phase, Side, Status, Unit
-from battlebook.systems.massive.tables import ratings
 from battlebook.systems.massive.terrain import distance
 
 wording = Wording()

@@ -1,24 +1,53 @@
 """The i20 Story Battle System, by Kelly Berger, for Incarna."""
 
-from battlebook.engine.system import System
+from pathlib import Path
+from typing import Any
+
+from battlebook.engine.players import AllowList
+from battlebook.engine.rulebook import Rulebook
+from battlebook.engine.system import Campaign, Screen, System, register
 from battlebook.systems.story import (
+    campaign,
     doctrine,
     edits,
     menus,
     narration,
+    players,
+    rows,
     rules,
     scenario,
     settling,
     setup,
     state,
-    tables,
     wording,
 )
 
 __all__ = ["SYSTEM", "menus", "narration"]  # Importing these two adds them to the wording.
 
+FOLDER = Path(__file__).parent
+
+
+def _screen() -> Screen:
+    from battlebook.systems.story.screen.board import SCREEN
+
+    return SCREEN
+
+
+def _plots() -> list[Any]:
+    from battlebook.systems.story.screen.charts import PLOTS
+
+    return PLOTS
+
+
+def _lesson() -> Any:
+    from battlebook.systems.story.screen.lesson import course
+
+    return course
+
+
 SYSTEM = System(
     name="story",
+    rulebook=Rulebook.read(FOLDER / "rulebook.toml"),
     scenario=scenario.StoryScenario,
     state=state.Story,
     start=setup.start,
@@ -55,12 +84,21 @@ SYSTEM = System(
         "revival",
         "medical_aid",
     ),
-    outcomes=lambda battle: [outcome.name for outcome in battle.outcomes],
-    measures=tables.measures,
+    sides=lambda battle: ["The party"],
+    grades=lambda battle: [outcome.name for outcome in battle.outcomes],
+    measures=rows.measures,
     tactics=doctrine.tactics,
-    rows=tables.rows,
-    summary=tables.summary,
+    rows=rows.rows,
+    summary=rows.summary,
     round_word="phase",
     low_is_lucky=("foe_attack", "foe_damage"),
     follow_ups=("title",),
+    rulings={"award": rules.Survival},
+    players=AllowList(players.sheets, players.aftermath),
+    campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
+    folder=FOLDER,
+    screen=_screen,
+    plots=_plots,
+    lesson=_lesson,
 )
+register(SYSTEM)

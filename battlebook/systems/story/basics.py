@@ -8,7 +8,6 @@ from battlebook.systems.story.state import (
     Character,
     Check,
     Encounter,
-    Fatigue,
     Fight,
     Part,
     Pool,
@@ -16,6 +15,7 @@ from battlebook.systems.story.state import (
     Status,
     Story,
 )
+from battlebook.systems.story.switches import Fatigue
 
 TARGET = 10
 FAILURE, DEATH = -5, -10

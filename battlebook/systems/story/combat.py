@@ -96,7 +96,7 @@ def invoke(battle: Story, hero: Character, encounter: Encounter) -> None:
     fatigue = -penalty(hero.stamina)
     total = check(battle, "conviction", hero, D20, ("Conviction", hero.conviction), ("fatigue", fatigue))
     degree = 0
-    if total - hero.conviction - fatigue == 20:
+    if battle.natural == D20.sides:
         degree = 3
     elif total >= TARGET:
         degree = 2 if total >= TARGET + 5 else 1

@@ -1,5 +1,6 @@
 """What a character does when nobody says otherwise: the suggestion at the table, and the tactics of the odds."""
 
+from battlebook.engine.system import Chosen
 from battlebook.engine.verbs import rule
 from battlebook.systems.story.basics import can_be_saved, first_at, hurt, level_of, on_offer
 from battlebook.systems.story.state import HEAL, HEAL_ANYONE, LEVELS, NOBODY, REST, Character, Status, Story
@@ -72,7 +73,7 @@ def neediest(battle: Story, healer: Character, even_the_hurt: bool) -> int:
     return fallen if battle.round < battle.phases else NOBODY
 
 
-def tactics(battle: Story) -> list[str]:
+def tactics(battle: Story, chosen: Chosen) -> list[str]:
     def named(names: list[str]) -> str:
         return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
 

@@ -12,6 +12,7 @@ from battlebook.systems.story import entries as spec
 from battlebook.systems.story import results, superiority
 from battlebook.systems.story.basics import HELP, award, can_act, why_no_help
 from battlebook.systems.story.rewards import slip
+from battlebook.systems.story.rows import status
 from battlebook.systems.story.setup import new_character, new_encounter
 from battlebook.systems.story.state import (
     IN_A_FIGHT,
@@ -25,7 +26,6 @@ from battlebook.systems.story.state import (
     Status,
     Story,
 )
-from battlebook.systems.story.tables import status
 from battlebook.systems.story.wording import action_name
 
 Who = Annotated[str, Pick(Character)]

@@ -2,7 +2,7 @@
 
 from battlebook.engine.log import Said, counted, minus, openly, signed
 from battlebook.systems.story import ending
-from battlebook.systems.story.basics import DEATH, FAILURE, HELP, pay, penalty
+from battlebook.systems.story.basics import DEATH, FAILURE, HELP, penalty
 from battlebook.systems.story.cues import ATTACKS, check_name, level_name, secret
 from battlebook.systems.story.rewards import QUALIFIERS, slip
 from battlebook.systems.story.state import NOBODY, NPC, Beat, Character, Encounter, Foe, Mission, Story
@@ -68,14 +68,14 @@ def chanced(battle: Story, hero: Character) -> Said:
 
 
 @wording.note("points")
-def survived(battle: Story, hero: Character) -> Said:
+def survived(battle: Story, hero: Character, points: int) -> Said:
     fight = battle.fight
     bounty = fight.kills * battle.kill_points
     terms = {"+ {} for fatigue": fight.bonus, "− {} for help": min(HELP * fight.helps, fight.points + fight.bonus)}
     working = " ".join(words.format(value) for words, value in (terms | {"+ {} for kills": bounty}).items() if value)
     encounter = battle.encounters[fight.encounter]
     text = f"{hero.name} survives {encounter.name}"
-    text += f" and scores {pay(battle)}" + (f" ({fight.points} {working})." if working else ".")
+    text += f" and scores {points}" + (f" ({fight.points} {working})." if working else ".")
     if encounter.booty_percent and not encounter.booty_value:
         return Said(f"{text} Enter the value of the foe's goods: {encounter.booty_percent}% is theirs.", text)
     return openly(text)

@@ -1,13 +1,13 @@
 """What the players may see of a Story battle: the party's grid, and whatever they have found out."""
 
 from battlebook.engine.log import counted, signed
-from battlebook.engine.players import Entry, Figure, Secret, Sheet, figure
+from battlebook.engine.players import REWARDS, Entry, Figure, Secret, Sheet, figure
 from battlebook.engine.state import Actor
 from battlebook.systems.story.cues import foe_attack
 from battlebook.systems.story.ending import party_total
 from battlebook.systems.story.rewards import slip
+from battlebook.systems.story.rows import status
 from battlebook.systems.story.state import NOTHING, VIGIL, Character, Deed, Part, Result, Story
-from battlebook.systems.story.tables import status
 from battlebook.systems.story.wording import action_name
 
 RECENT = 6  # How many phases the screen has room for.
@@ -85,7 +85,7 @@ def aftermath(start: Story, battle: Story) -> list[Sheet]:
     found = [Sheet("Losses and resources", 0, [_cost(start, hero) for hero in battle.party])]
     if battle.over:
         slips = [(hero.name, slip(battle, hero).summary(battle.coin)) for hero in battle.party]
-        found.append(Sheet("Rewards", 0, [Entry(name, [Figure("", text)]) for name, text in slips]))
+        found.append(Sheet(REWARDS, 0, [Entry(name, [Figure("", text)]) for name, text in slips]))
     return found
 
 

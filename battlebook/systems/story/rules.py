@@ -1,6 +1,8 @@
 """The i20 Story Battle System, turn by turn. This one source runs at the table and, compiled, for odds."""
 
-from battlebook.engine.verbs import D20, Dice, check, choose, note, rule
+from typing import NamedTuple
+
+from battlebook.engine.verbs import D20, Dice, check, choose, note, rule, ruled
 from battlebook.systems.story import combat, doctrine, ending, scouting
 from battlebook.systems.story.basics import (
     TARGET,
@@ -27,6 +29,7 @@ from battlebook.systems.story.state import (
     REST,
     Character,
     Check,
+    Encounter,
     Part,
     Result,
     Status,
@@ -34,6 +37,14 @@ from battlebook.systems.story.state import (
 )
 
 MEDICAL_AID = Dice(1, 4, 0)
+
+
+class Survival(NamedTuple):
+    """The case for a house rule on what surviving an encounter pays."""
+
+    battle: Story
+    character: Character
+    encounter: Encounter
 
 
 @rule
@@ -205,9 +216,11 @@ def conclude(battle: Story, hero: Character) -> None:
         heal(battle, hero, battle.party[fight.patient])
     elif earns_points(battle, hero):
         hero.deeds[battle.round].result = Result.SURVIVED
-        score(battle, hero, pay(battle))
+        survival = Survival(battle, hero, battle.encounters[battle.fight.encounter])
+        points = ruled(battle, "award", survival, pay(battle))
+        score(battle, hero, points)
         battle.encounters_won += fight.points > 0
-        note(battle, "survived", hero)
+        note(battle, "survived", hero, points)
     else:
         hero.deeds[battle.round].result = Result.UNREWARDED
         hand_back(battle)

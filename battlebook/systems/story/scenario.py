@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Self, get_args
 
 from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
 from battlebook.engine.errors import did_you_mean
-from battlebook.engine.model import MAX_LIST, Amount, Keyword, Model, Name, Unique, Whole, keyword, problem
+from battlebook.engine.model import MAX_LIST, Amount, Name, Unique, Whole, keyword, problem
 from battlebook.engine.scenario import Scenario
 from battlebook.systems.story.entries import (
     HEALING,
@@ -24,17 +24,11 @@ from battlebook.systems.story.entries import (
     Outcome,
     Risks,
 )
+from battlebook.systems.story.switches import HouseRules
 
 USUAL_FOES = [Foe(name="Normal"), Foe(name="Skilled", attack=4, damage="1d12", armor_class=12, hit_points=32)]
 # Outcomes whose names say which is the better, worst first.
 LADDERS = (("lose", "loss", "defeat", "draw", "win", "victory"), get_args(Grade))
-
-
-class HouseRules(Model):
-    fatigue_bonus: Annotated[Literal["new_shortfall", "whole_deficit", "per_five"], Keyword] = "new_shortfall"
-    first_phase: Annotated[Literal["first_and_menu", "first_only"], Keyword] = "first_and_menu"
-    menu: Annotated[Literal["blind", "open"], Keyword] = "blind"
-    limits_spent_on: Annotated[Literal["success", "attempt"], Keyword] = "success"
 
 
 def _worst_first(outcomes: list[Outcome]) -> list[Outcome]:

@@ -22,7 +22,6 @@ from battlebook.systems.story.state import (
     Deed,
     Encounter,
     Event,
-    Fatigue,
     Fight,
     Foe,
     Honour,
@@ -45,7 +44,6 @@ CUES = {"arrivals": Cue.ARRIVAL, "exposed": Cue.EXPOSED, "opportunity": Cue.OPPO
 
 
 def start(scenario: StoryScenario) -> Story:
-    house = scenario.house_rules
     outcomes = ranked(scenario.outcomes)
     foes = [Foe(**_named("foes", foe.name), side=1, **foe.model_dump(exclude={"name"})) for foe in scenario.foes]
     encounters = [new_encounter(each, foes) for each in [*BUILT_IN, *scenario.encounters]]
@@ -58,10 +56,6 @@ def start(scenario: StoryScenario) -> Story:
         **_same(scenario, "phases min_offensive kill_points berserk_booty superiority_award npc_runners coin"),
         factor_roll=scenario.battle_factor,
         told={"Battle Factor": reported} if (reported := scenario.reported_battle_factor) else {},
-        fatigue_bonus=Fatigue[house.fatigue_bonus.upper()],
-        first_only=house.first_phase == "first_only",
-        open_menu=house.menu == "open",
-        spent_on_attempt=house.limits_spent_on == "attempt",
         party=[new_character(each, scenario.phases, actions) for each in scenario.party],
         encounters=encounters,
         missions=_missions(scenario),

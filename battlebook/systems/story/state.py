@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from battlebook.engine.state import Actor, State, editable
 from battlebook.systems.story.entries import MAX_COMBAT_ROUNDS, MAX_FOES, MAX_PHASES
+from battlebook.systems.story.switches import Switches
 
 NOBODY = -1
 UNKNOWN = -1
@@ -20,7 +21,6 @@ Check = IntEnum(
     "Check", "NONE STEALTH PERCEPTION INTELLIGENCE REASON CONVICTION PERSUADE MEDICAL_AID CHARISMA ATHLETICS", start=0
 )
 Secret = IntEnum("Secret", "NONE BATTLE_FACTOR FOES PLAN OFFENSIVE THRESHOLDS", start=0)
-Fatigue = IntEnum("Fatigue", "NEW_SHORTFALL WHOLE_DEFICIT PER_FIVE", start=0)
 
 
 class Part(IntEnum):
@@ -295,7 +295,7 @@ class Fight(Actor):
 
 
 @dataclass(kw_only=True, eq=False)
-class Story(State):
+class Story(State, Switches):
     round: int = 0  # The phase; 0 is scouting.
     phases: int = editable("phases", 1, MAX_PHASES)
     factor: int = editable("Battle Factor", default=0, result=True)
@@ -312,10 +312,6 @@ class Story(State):
     knows_plan: bool = editable("players know the phases and encounters needed", default=False, result=True)
     knows_offensive: bool = editable("players know the offensive minimum", default=False, result=True)
     knows_thresholds: bool = editable("players know the thresholds", default=False, result=True)
-    fatigue_bonus: Fatigue = editable("house rule: fatigue bonus")
-    first_only: bool = editable("house rule: First encounters only")
-    open_menu: bool = editable("house rule: open menu")
-    spent_on_attempt: bool = editable("house rule: an attempt spends a use")
     party: list[Character]
     encounters: list[Encounter]
     missions: list[Mission]

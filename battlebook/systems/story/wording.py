@@ -85,14 +85,18 @@ def _to_pass(battle: Story, hero: Character, roll: Roll) -> str:
     return needs(roll, TARGET)
 
 
-def _amount(battle: Story, who: object, roll: Roll) -> str:
+@wording.roll("Battle Factor, in secret", "battle_factor")
+def battle_factor(battle: Story, _: Story, roll: Roll) -> str:
+    return f"roll {roll.dice.number}d{roll.dice.sides}"
+
+
+def _amount(battle: Story, hero: Character, roll: Roll) -> str:
     return f"roll {roll.dice.number}d{roll.dice.sides}"
 
 
 wording.rolls |= {
     what: RollWording(label, rule, need)
     for what, label, rule, need in [
-        ("battle_factor", "Battle Factor, in secret", "battle_factor", _amount),
         ("stealth", "Stealth", "guards", _to_pass),
         ("perception", "Perception", "quick_combat", _to_pass),
         ("conviction", "Conviction", "quick_combat", _to_pass),

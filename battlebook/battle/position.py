@@ -1,0 +1,168 @@
+"""A point of a battle, ready to be fought on from: by the compiled rules if they can be had, or else in Python."""
+
+import threading
+from collections import defaultdict
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from battlebook.battle.readable import ReadableBattle
+from battlebook.engine.compiler.cache import compile_apart
+from battlebook.engine.compiler.packing import Packed
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.house_rules import in_force, insist_on_rules
+from battlebook.engine.interpreter import Unattended, split_key
+from battlebook.engine.keyed_dice import salt, stream
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.state import State
+from battlebook.engine.system import Measure, System, system_named
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
+SLOW_BATCH = 8
+_warming = defaultdict[str, threading.Lock](threading.Lock)
+
+
+class Position:
+    """It can be sent to another process. The state must not be changed afterwards."""
+
+    def __init__(self, system: System[Any], state: State, last_round: int, given: dict[str, int] | None = None):
+        import numpy as np
+
+        self._state, self._given = state, given or {}
+        self.system = system.name
+        self.last_round = last_round
+        self.over = state.over
+        self.two_sided = system.two_sided
+        self.outcomes = [*system.outcomes(state), "undecided"]
+        self.tactics = system.tactics(state, {split_key(key)[:2]: value for key, value in self._given.items()})
+
+        measures = system.measures(state)
+        self.measures = [(measure.name, measure.chance) for measure in measures]
+        self.already = {measure.name for measure in measures if measure.chance and measure.value}
+        packed = Packed(state, system.asks, self._given)
+        watch = [
+            (row, packed.place(*at)) for row, measure in enumerate(_watched(state, measures)) for at in measure.fields
+        ]
+        self._words = np.array(packed.words, np.int64)
+        self._watch = np.array(watch, np.int64)
+        self._own_rules = [(packed.place(own, "_changes"), packed.place(own, "_address")) for own in state.own_rules]
+
+    @staticmethod
+    def of(source: "Scenario | ReadableBattle | Position") -> "Position":
+        if isinstance(source, Position):
+            return source
+        if isinstance(source, Scenario):
+            return Position(source.rule_system, source.start(), source.max_rounds)
+        if not isinstance(source, ReadableBattle):
+            raise BattlebookError("Odds need a scenario or a battle. Read a file with battlebook.load first.")
+        with source.lock:
+            return Position(source.system, source.now, source.last_round, source.given)
+
+    @property
+    def why_slow(self) -> str:
+        """Why it must be fought in plain Python, if it must."""
+        if problem := _compiler_problem(system_named(self.system)):
+            return f"These odds are worked out in plain Python, which is slow, because {problem}"
+        for rule in in_force(self._state).values():
+            if not _address(rule):
+                return (
+                    f"These odds are worked out in plain Python, which is slow, because the house rule {rule.name} "
+                    "cannot be compiled. To be quick, a rule may use whole numbers, arithmetic and if, "
+                    "but no names or other text, and no functions of your own."
+                )
+        return ""
+
+    @property
+    def batch(self) -> int:
+        """How many battles a thread takes at a time: enough to hide the overhead, and few enough to interrupt."""
+        return SLOW_BATCH if self.why_slow else max(1, min(5000, 10**7 // len(self._words)))
+
+    @property
+    def sample(self) -> int:
+        """How many battles surely take only a moment. Units seek targets, so cost can grow as the square of size."""
+        return SLOW_BATCH if self.why_slow else max(8, min(2500, 10**9 // len(self._words) ** 2))
+
+    def fight(self, seed: int, first: int, battles: int) -> "NDArray[np.int64]":
+        """A column for each battle: its outcome (an index into `outcomes`), its rounds, then each measure."""
+        import numpy as np
+
+        if not self.over:
+            insist_on_rules(self._state)
+        out = np.zeros((MEASURES + len(self.measures), battles), np.int64)
+        (self._fight_in_python if self.why_slow else self._fight_compiled)(out, salt(str(seed)), first)
+        undecided = out[OUTCOME] < 0
+        out[OUTCOME, undecided] = len(self.outcomes) - 1
+        out[ROUNDS, undecided] = self.last_round
+        return out
+
+    def decided(self, results: "NDArray[np.int64]") -> "NDArray[np.bool_]":
+        """Which of those battles came to an end. Only they have a length, and a count of the dead."""
+        decided: NDArray[np.bool_] = results[OUTCOME] != len(self.outcomes) - 1
+        return decided
+
+    def _fight_compiled(self, out: Any, seed_salt: int, first: int) -> None:
+        import numpy as np
+
+        from battlebook.engine.compiler.kernel import kernel
+
+        start, rules = self._words.copy(), in_force(self._state)
+        for place, rule in rules.items():
+            changes, address = self._own_rules[place]
+            start[changes] = salt(rule.changes)
+            start[address] = _address(rule) or 0
+        # Padded, so that two threads' battles never share a cache line.
+        words = np.empty(len(start) + 32, np.int64)[16:-16]
+        try:
+            kernel(self.system)(start, words, self._watch, out, seed_salt, first, self.last_round)
+        except Exception:
+            # Python meets the same fault, and can say which house rule is to blame.
+            if rules:
+                self._fight_in_python(out, seed_salt, first)
+            raise
+
+    def _fight_in_python(self, out: Any, seed_salt: int, first: int) -> None:
+        system = system_named(self.system)
+        start = system.snapshot(self._state)
+        for battle in range(out.shape[1]):
+            state = system.restore(start)
+            luck = stream(seed_salt, first + battle)
+            state.interpreter = Unattended(system.wording, luck, lambda ask: self._given.get(ask.key, ask.suggestion))
+            while not state.over and state.round <= self.last_round:
+                system.step(state)
+            out[:, battle] = [measure.value for measure in _watched(state, system.measures(state))]
+
+
+def warm_up(system: System[Any]) -> None:
+    """Makes the compiled rules ready, without the long pause that compiling in this process would cause."""
+    # However many widgets ask at once, one process compiles.
+    with _warming[system.name]:
+        _compile_apart_once(system)
+        _compiler_problem(system)
+
+
+_compile_apart_once = cache(compile_apart)
+
+
+@cache
+def _compiler_problem(system: System[Any]) -> str:
+    try:
+        from battlebook.engine.compiler.kernel import kernel
+
+        kernel(system.name)
+    except Exception as error:
+        cause = " ".join(str(error).split())[:200]
+        return f"Numba could not compile the rules on this computer ({type(error).__name__}: {cause})."
+    return ""
+
+
+def _address(rule: Any) -> int | None:
+    from battlebook.engine.compiler.own_rules import address_of
+
+    return address_of(rule)
+
+
+def _watched(state: State, measures: list[Measure]) -> list[Measure]:
+    return [Measure("outcome", [(state, "outcome")]), Measure("round", [(state, "round")]), *measures]

@@ -1,0 +1,1 @@
+"""Compiles a system's rules for odds."""

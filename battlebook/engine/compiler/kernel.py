@@ -1,0 +1,185 @@
+"""Compiles a system's rules with Numba, with verbs that draw a die, take the suggestion and log nothing."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, register_jitable
+
+from battlebook.engine import verbs
+from battlebook.engine.compiler.cache import cache_folder, discard_damaged, kernel_name, record_checksum
+from battlebook.engine.compiler.own_rules import case_type, overruled
+from battlebook.engine.compiler.structs import WORD, Items, declare, viewer
+from battlebook.engine.house_rules import Check
+from battlebook.engine.keyed_dice import BITS, face, kept, salt, serial, stream, ticket, times
+from battlebook.engine.state import UNDECIDED
+from battlebook.engine.system import System, system_named
+from battlebook.engine.verbs import RULES, rule
+
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_systems: dict[type, System[Any]] = {}
+_kernels: dict[System[Any], Callable[..., None]] = {}
+
+
+@rule
+def _ticket(state: Any, who: Any, slot: int, what: int) -> int:
+    who._tally[slot] = number = serial(who._tally[slot], state.round)
+    return ticket(who._salt, what, number)
+
+
+@rule
+def _given(who: Any, wanted: int, otherwise: int) -> Any:
+    index = len(who._given)
+    while index > 0:
+        index -= 2
+        if who._given[index] == wanted:
+            return who._given[index + 1]
+    return otherwise
+
+
+@rule
+def _throw(state: Any, who: Any, slot: int, what: int, dice: verbs.Dice) -> int:
+    total = 0
+    for _ in range(dice.number):
+        mine = _ticket(state, who, slot, what)
+        total = kept(total, _given(who, mine, face(state._luck, mine, dice.sides)), dice.keep)
+    state.natural = total
+    return total
+
+
+@rule
+def _decide(state: Any, who: Any, slot: int, what: int, suggestion: int) -> Any:
+    # With nothing given, no answer can be missed by leaving the ask uncounted.
+    if len(who._given) == 0:
+        return suggestion
+    return _given(who, _ticket(state, who, slot, what), suggestion)
+
+
+@rule
+def _bonuses(items: Any) -> int:
+    total = 0
+    for item in items:
+        total += item.bonus
+    return total
+
+
+def _call(context: Any, builder: Any, function: Any, kinds: list[Any], args: list[Any]) -> Any:
+    callee = context.typing_context.resolve_value_type(function)
+    signature = context.typing_context.resolve_function_type(callee, tuple(kinds), {})
+    return context.get_function(callee, signature)(builder, args)
+
+
+def _ask(context: Any, builder: Any, function: Any, signature: Any, args: Any, last: Any) -> Any:
+    state, what, who = signature.args[:3]
+    slot = _systems[state.kind].asks.index(what.literal_value)
+    kinds = [state, who, types.int64, types.int64, last]
+    value = context.cast(builder, args[3], signature.args[3], last)
+    values = [args[0], args[2], WORD(slot), WORD(salt(what.literal_value)), value]
+    return _call(context, builder, function, kinds, values)
+
+
+def _check(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    total = _ask(context, builder, _throw, signature, args, types.NamedUniTuple(types.int64, 3, verbs.Dice))
+    natural = total
+    for kind, term in zip(signature.args[4:], args[4:], strict=True):
+        if isinstance(kind, Items):
+            value = _call(context, builder, _bonuses, [kind], [term])
+        else:
+            value = context.cast(builder, cgutils.unpack_tuple(builder, term, 2)[1], kind[1], types.int64)
+        total = builder.add(total, value)
+    state, what, who = signature.args[:3]
+    case = types.BaseTuple.from_types([state, who, types.int64], Check)
+    if case != case_type(_systems[state.kind], what.literal_value):
+        raise TypeError(f"The wording of '{what.literal_value}' names another kind of actor than {who}.")
+    return _overruled(
+        context, builder, signature, args, context.make_tuple(builder, case, [args[0], args[2], natural]), total
+    )
+
+
+def _ruled(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    state, what, given, usual = signature.args
+    case = case_type(_systems[state.kind], what.literal_value)
+    parts = zip(cgutils.unpack_tuple(builder, args[2]), given, case, strict=True)
+    value = context.make_tuple(builder, case, [context.cast(builder, *part) for part in parts])
+    return _overruled(context, builder, signature, args, value, context.cast(builder, args[3], usual, types.int64))
+
+
+def _overruled(context: Any, builder: Any, signature: Any, args: Any, case: Any, usual: Any) -> Any:
+    state, what = signature.args[0], signature.args[1].literal_value
+    kinds = [state, types.int64, case_type(_systems[state.kind], what), types.int64]
+    return _call(context, builder, overruled, kinds, [args[0], WORD(salt(what)), case, usual])
+
+
+def _choose(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    answer = _ask(context, builder, _decide, signature, args, types.int64)
+    return context.is_true(builder, types.int64, answer) if signature.return_type == types.boolean else answer
+
+
+declare(times, lambda *_: types.int64(types.int64, types.int64))
+# Refusing plain text makes Numba try again with the literal, so a rule can pass its `what` on to another.
+declare(verbs.check, lambda *args: types.int64(*args) if isinstance(args[1], types.StringLiteral) else None)
+declare(verbs.ruled, lambda *args: types.int64(*args) if isinstance(args[1], types.StringLiteral) else None)
+declare(verbs.choose, lambda *args: types.unliteral(args[3])(*args))
+declare(verbs.note, lambda *args: types.none(*args))
+lower_builtin(times, types.int64, types.int64)(
+    lambda _, builder, __, args: builder.and_(builder.mul(*args), WORD(BITS))
+)
+lower_builtin(verbs.check, types.VarArg(types.Any))(_check)
+lower_builtin(verbs.ruled, types.VarArg(types.Any))(_ruled)
+lower_builtin(verbs.choose, types.VarArg(types.Any))(_choose)
+lower_builtin(verbs.note, types.VarArg(types.Any))(lambda context, *_: context.get_dummy_value())
+
+
+def _fight(start: Any, words: Any, watch: Any, out: Any, seed_salt: int, first: int, max_rounds: int) -> None:
+    """Fights a battle for each column of `out`, and adds each watched word to its row."""
+    state = _view(words)
+    for battle in range(out.shape[1]):
+        for index in range(len(start)):
+            words[index] = start[index]
+        state._luck = stream(seed_salt, first + battle)
+        while state.outcome == UNDECIDED and state.round <= max_rounds:
+            _step(state)
+        for index in range(len(watch)):
+            out[watch[index, 0], battle] += words[watch[index, 1]]
+
+
+# `kernel` fills these in for each system. As closure variables they would defeat Numba's cache.
+_view: Any = None
+_step: Any = None
+
+
+def kernel(name: str) -> Callable[..., None]:
+    """`_fight` for one system, from the disk cache if these very rules were compiled before."""
+    system = system_named(name)
+    if system not in _kernels:
+        with numba.core.compiler_lock.global_compiler_lock:
+            _kernels[system] = _kernels.get(system) or _compile(system)
+    return _kernels[system]
+
+
+def _compile(system: System[Any]) -> Any:
+    _systems[system.state] = system
+    while RULES:
+        register_jitable(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(RULES.pop())
+    fight = FunctionType(_fight.__code__, globals() | {"_view": viewer(system.state), "_step": system.step})
+    # Numba names its cache files after the function, and notices edits to this one file only.
+    fight.__qualname__ = kernel_name(system)
+    compiled = numba.njit(nogil=True, **OPTIONS)(fight)
+    # With nowhere to write, or a full disk, odds still work; they are just compiled each time.
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
+    with suppress(OSError, RuntimeError):
+        if system.folder:
+            discard_damaged(system)
+            compiled.enable_caching()
+    numba.config.CACHE_DIR = usual
+    words, rows = types.int64[::1], types.int64[:, ::1]
+    with suppress(OSError):
+        compiled.compile((words, words, rows, rows, types.int64, types.int64, types.int64))
+        if compiled.stats.cache_path and compiled.stats.cache_misses:
+            record_checksum(system)
+    compiled.disable_compile()
+    return compiled

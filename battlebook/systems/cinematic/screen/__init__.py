@@ -1,0 +1,1 @@
+"""Cinematic on screen: its widgets, charts, starter and lesson."""

@@ -1,0 +1,1 @@
+"""Massive on screen: its widgets, charts, starter and lesson."""

@@ -1,0 +1,54 @@
+"""The builder's map."""
+
+from collections.abc import Callable
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.engine.model import Place
+from battlebook.systems.massive.screen.map import BattleMap
+from battlebook.systems.massive.screen.tokens import Frame, spread
+from battlebook.widgets.base import static
+
+
+class SmallFrame(Frame):
+    """The builder's map is smaller than the table's, so its tokens take more of it."""
+
+    @property
+    def pixel(self) -> float:
+        return 1.5 * super().pixel
+
+
+class DraftMap(BattleMap):
+    """The map of a battle that is never played. A drag calls `deploy` with a place in the draft."""
+
+    _esm = static("widgets/panel.js", "systems/massive/screen/map.js", "systems/massive/screen/draft_map.js")
+
+    def __init__(self, battle: Battle, deploy: Callable[[Place, list[int]], None]) -> None:
+        self.deploy = deploy
+        super().__init__(battle)
+
+    def view(self) -> dict[str, Any]:
+        view = super().view()
+        frame = SmallFrame(*view["frame"])
+        drawn = [each for each in self.battle.now.units if each.key in view["spots"]]
+        return view | {"frame": frame, "spots": spread(drawn, frame)}
+
+    def follow(self, battle: Battle) -> None:
+        self.battle, self._deployed = battle, [(unit.x, unit.y) for unit in battle.now.units]
+        edges = getattr(battle.scenario, "map", None)
+        image = edges and edges.image and {"href": edges.image, "width": edges.width, "height": edges.height}
+        self.picture = {"id": self._name} | (image or {})
+        self.redraw()
+
+    def do_shift(self, index: int, east: float, south: float) -> None:
+        area = self.battle.now.terrain[index]
+        self.deploy(("terrain", index, "at"), [round(area.x + east), round(area.y + south)])
+
+    def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
+        state = self.battle.now
+        if state.width:
+            x, y = min(max(x, 0), state.width), min(max(y, 0), state.height)
+        for number, side in enumerate(state.sides):
+            for index, each in enumerate(side.units):
+                if each.key == unit:
+                    return self.deploy(("sides", number, "units", index, "at"), [round(x), round(y)])

@@ -1,0 +1,181 @@
+"""The battle map, with the initiative track above it."""
+
+import math
+from functools import partial
+from statistics import median
+from typing import Any
+from uuid import uuid4
+
+import traitlets
+
+from battlebook.battle import Battle
+from battlebook.engine.interpreter import Question
+from battlebook.engine.scenario import Scenario
+from battlebook.systems.massive import by_hand, turns
+from battlebook.systems.massive.edits import Move
+from battlebook.systems.massive.movement import CLEAR, allowance, enemies
+from battlebook.systems.massive.screen.tokens import (
+    HIGH,
+    HIGH_OVER_CHARTS,
+    Label,
+    field_of,
+    ground_under,
+    melee_key,
+    name_box,
+    name_spot,
+    spread,
+    zoomed,
+)
+from battlebook.systems.massive.state import NOBODY, Massive, Phase, Unit, mode_names
+from battlebook.systems.massive.wording import shown
+from battlebook.widgets.base import static
+from battlebook.widgets.battle_panel import BattlePanel, as_battle
+
+FEW_UNITS = 7  # Up to this many, the map starts with the charts below it.
+MOST_TOKENS = 40  # With more in view, all but the acting unit and its target are small markers.
+TRACK_LETTERS = 80  # In a row of the initiative track.
+MOST_TRACK_ROWS = 4
+ZOOM, MOST_ZOOMS = 1.8, 5
+
+
+def track_rows(state: Massive) -> int:
+    """How many rows the initiative track needs to show every unit, with its roll. Past the most, it scrolls."""
+    letters = sum(len(unit.name) + 5 for unit in state.units)
+    return min(math.ceil(letters / TRACK_LETTERS), MOST_TRACK_ROWS)
+
+
+def action_of(battle: Battle) -> tuple[Unit, by_hand.Plan] | tuple[None, None]:
+    """The unit whose turn it is, and what it will do."""
+    if battle.now.phase != Phase.ACTION:
+        return None, None
+    return turns.acting(battle.now), by_hand.plan(battle.state_after(len(battle.steps)), battle.given)
+
+
+class BattleMap(BattlePanel):
+    """Drag a unit to deploy or move it, and click an enemy to target it. Arrow keys and Enter do the same."""
+
+    _esm = static("widgets/panel.js", "systems/massive/screen/map.js")
+    template = "systems/massive/screen/map.html"
+    classes = "bb-map"
+
+    # Apart from the HTML, so that it is sent only once.
+    picture = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, source: Battle | Scenario, with_charts: bool = False) -> None:
+        battle = as_battle(source)
+        self.with_charts = with_charts
+        self._in_play = "both" if with_charts and len(battle.now.units) <= FEW_UNITS else "map"
+        self.showing = "charts" if battle.over else self._in_play
+        self.zoom = 0
+        self._centre: tuple[float, float] | None = None  # Where the GM has moved the view to, during this turn.
+        self._turn = 0, 0, 0
+        self._labels: dict[str, Label] = {}
+        self.refused: tuple[Move, str] | None = None
+        self._was_over, self._name = battle.over, f"bb-{uuid4().hex}"
+        self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
+        super().__init__(battle)
+        if (edges := getattr(battle.scenario, "map", None)) and edges.image:
+            self.picture = {"id": self._name, "href": edges.image, "width": edges.width, "height": edges.height}
+
+    def view(self) -> dict[str, Any]:
+        state, (acting, plan) = self.battle.now, action_of(self.battle)
+        target = foe.key if plan and (foe := plan.met or plan.target) else self._chosen()
+        fielded = [unit for unit in state.units if not unit.status]
+        frame = field_of(state, self._deployed)._replace(high=HIGH_OVER_CHARTS if self.showing == "both" else HIGH)
+        if self._turn != (turn := (state.round, state.phase, state.turn)):
+            self._turn, self._centre = turn, None
+        if self.zoom and fielded:
+            middle = [acting] if acting else fielded
+            x, y = self._centre or (median(unit.x for unit in middle), median(unit.y for unit in middle))
+            frame = zoomed(frame, x, y, ZOOM**self.zoom)
+        self._frame = frame
+        fielded = [unit for unit in fielded if frame.shows(unit.x, unit.y)]
+        crowded = len(fielded) > MOST_TOKENS
+        tokens = [unit for unit in fielded if not crowded or unit is acting or unit.key == target]
+        queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE) else []
+        key = melee_key(state, tokens, frame) if len(state.units) > FEW_UNITS and not crowded else None
+        reserved = [name_box(area, frame) for area in state.terrain] + ([key.box] if key else [])
+        self._labels = spread(tokens, frame, reserved, self._labels)
+        return super().view() | {
+            "name": self._name,
+            "frame": frame,
+            "crowded": crowded,
+            "spots": self._labels,
+            "contacts": {unit.key: by_hand.touching(state, unit, unit.x, unit.y) for unit in tokens},
+            "key": key,
+            "ground_under": partial(ground_under, state),
+            "name_spot": name_spot,
+            "track_rows": track_rows(state),
+            "acting": acting,
+            "plan": plan,
+            "target": target,
+            "may_move": bool(acting and by_hand.may_move(state, acting)),
+            "deploying": by_hand.deploying(state),
+            "aiming": bool(self._target()),
+            "queue": [turns.unit_at(state, seat) for seat in queue],
+            "revealed": set(turns.has_acted(state)),
+            "allowance": allowance,
+            "shown": shown,
+            "mode_names": mode_names,
+            "clear": CLEAR,
+        }
+
+    def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
+        """`onto` is the unit whose token or label it was dropped on."""
+        state = self.battle.now
+        mover = state.find(unit, Unit)
+        other = state.find(onto, Unit) if onto else None
+        if other and other.side != mover.side and not by_hand.deploying(state):
+            if self._target() and mover is turns.acting(state) and not allowance(mover):
+                return self.do_target(onto)
+            x, y = other.x, other.y
+        move = Move(unit=mover.key, x=round(x, 2), y=round(y, 2))
+        try:
+            with self.battle.as_one_action():
+                self.battle.do(move)
+                self.do_target(onto)
+        except by_hand.IllegalMove as why:
+            self.refused = move, str(why)
+
+    def do_overrule(self) -> None:
+        if self.refused:
+            self.battle.do(self.refused[0].model_copy(update={"overrule": True}))
+
+    def do_dismiss(self) -> None:
+        self.refused = None
+
+    def do_target(self, unit: str) -> None:
+        if question := self._target():
+            foes = [foe.key for foe in enemies(self.battle.now, turns.acting(self.battle.now))]
+            if unit in foes:
+                self.battle.pick({question.key: foes.index(unit)})
+
+    def do_zoom(self, by: str) -> None:
+        """Closes in on the acting unit, or between turns on the middle of the armies."""
+        self.zoom = min(max(self.zoom + int(by), 0), MOST_ZOOMS)
+
+    def do_pan(self, east: float, south: float) -> None:
+        frame = self._frame
+        self._centre = frame.x + frame.width / 2 + east, frame.y + frame.height / 2 + south
+
+    def do_show(self, what: str) -> None:
+        """`map`, `both` or `charts`."""
+        self.showing = what
+        if what != "charts":
+            self._in_play = what
+
+    def _target(self) -> Question | None:
+        return next((each for each in self.battle.choices if each.what == "target"), None)
+
+    def _chosen(self) -> str | None:
+        """The key of the enemy that the acting unit makes for, in reach or not."""
+        if not (question := self._target()) or question.suggestion == NOBODY:
+            return None
+        return enemies(self.battle.now, turns.acting(self.battle.now))[question.suggestion].key
+
+    def _followed(self) -> None:
+        self.refused = None
+        if self.battle.over != self._was_over:
+            self._was_over = self.battle.over
+            self.showing = "charts" if self.battle.over else self._in_play
+        super()._followed()

@@ -1,0 +1,180 @@
+"""What part of the field the battle map draws, and where each unit's label goes."""
+
+import math
+from collections.abc import Iterable, Mapping
+from textwrap import wrap
+from typing import NamedTuple
+
+from battlebook.systems.massive.by_hand import touching
+from battlebook.systems.massive.state import Area, Going, Massive, Unit
+from battlebook.systems.massive.terrain import inside
+from battlebook.systems.massive.wording import shown
+
+# About the map's size on a laptop, in pixels, alone and over the charts. Tokens are drawn to that scale.
+WIDE, HIGH, HIGH_OVER_CHARTS = 700, 440, 330
+# In pixels.
+TOKEN = 8  # Half a token's width, with a margin.
+LETTER = 6.2
+LINE = 13
+KEY_LETTERS = 40  # In a line of the list of melees.
+MOST_KEY_LINES = 16
+# Where a label may begin, in pixels behind its token and below it. The nearest come first, and behind before in front.
+OFFSETS = sorted(
+    ((way * back, LINE * row) for way in (1, -1) for back in (1, 12, 24, 42, 64, 90) for row in range(-8, 9)),
+    key=lambda at: math.hypot(at[0], 1.2 * at[1]) + (12 if at[0] < 0 else 0),
+)
+
+
+class Frame(NamedTuple):
+    """The part of the field that is drawn, in feet."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    high: int = HIGH  # The pixels that there is room for.
+
+    def shows(self, x: float, y: float) -> bool:
+        return -1 <= x - self.x <= self.width + 1 and -1 <= y - self.y <= self.height + 1
+
+    @property
+    def pixel(self) -> float:
+        return max(self.width / WIDE, self.height / self.high)
+
+    @property
+    def grid(self) -> float:
+        """A round number of feet, for squares of 40 pixels or more."""
+        power = 10 ** math.floor(math.log10(40 * self.pixel))
+        return float(next(power * step for step in (1, 2, 5, 10) if power * step >= 40 * self.pixel))
+
+
+def around(points: list[tuple[float, float]], margin: float) -> Frame:
+    xs, ys = zip(*points, strict=True)
+    return Frame(min(xs) - margin, min(ys) - margin, max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
+
+
+def field_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
+    """A map's own edges. With none, the ground that has been used, so that the view seldom shifts."""
+    points = [(unit.x, unit.y) for unit in state.units if not unit.status]
+    if state.width:
+        return around([(0, 0), (state.width, state.height), *points], 0)
+    return around([*deployed, *points, *(corner for area in state.terrain for corner in area.corners())], 150)
+
+
+def zoomed(field: Frame, x: float, y: float, times: float) -> Frame:
+    """A part of the field, as nearly centred on a point as the field's edges allow."""
+    width, height = min(field.width, WIDE * field.pixel / times), min(field.height, field.high * field.pixel / times)
+    left = min(max(x - width / 2, field.x), field.x + field.width - width)
+    top = min(max(y - height / 2, field.y), field.y + field.height - height)
+    return Frame(left, top, width, height, field.high)
+
+
+class Box(NamedTuple):
+    """In pixels."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def overlaps(self, other: "Box") -> bool:
+        across = self.left < other.right and other.left < self.right
+        return across and self.top < other.bottom - 0.01 and other.top < self.bottom - 0.01
+
+
+class Label(NamedTuple):
+    """A unit's name and ratings. The offset from its token to the label's nearer end is in pixels."""
+
+    token: tuple[float, float]
+    east: float
+    south: float
+    width: float
+
+    @property
+    def box(self) -> Box:
+        x, y = self.token[0] + self.east, self.token[1] + self.south
+        left = x if self.east > 0 else x - self.width
+        return Box(left, y - LINE / 2, left + self.width, y + LINE / 2)
+
+
+class Key(NamedTuple):
+    """Who is in contact with whom, and on what ground, in words: tokens in a press cover one another."""
+
+    lines: list[str]
+    box: Box
+
+
+def melee_key(state: Massive, units: list[Unit], frame: Frame) -> Key | None:
+    """It goes in the corner of the frame where it covers the fewest units."""
+    lines = []
+    for unit in units:
+        if unit.side == 0 and (foes := touching(state, unit, unit.x, unit.y)):
+            text = f"{_placed(state, unit)} v {', '.join(_placed(state, foe) for foe in foes)}"
+            lines += wrap(text, KEY_LETTERS, subsequent_indent="\N{EM SPACE}", break_long_words=False)
+    if not lines:
+        return None
+    if len(lines) > MOST_KEY_LINES:
+        lines[MOST_KEY_LINES - 1 :] = ["Press + to see the rest."]
+    wide, high = LETTER * 0.9 * max(map(len, lines)) + 8, LINE * (len(lines) + 1) + 6
+    left, top, width, height = (feet / frame.pixel for feet in frame[:4])
+    corners = [Box(x, y, x + wide, y + high) for x in (left, left + width - wide) for y in (top, top + height - high)]
+    tokens = [_token(unit, frame) for unit in units]
+    return Key(lines, min(corners, key=lambda corner: sum(map(corner.overlaps, tokens))))
+
+
+def ground_under(state: Massive, unit: Unit) -> str:
+    return ", ".join(area.name for area in state.terrain if inside(area, unit.x, unit.y))
+
+
+def _placed(state: Massive, unit: Unit) -> str:
+    return f"{unit.name} ({ground})" if (ground := ground_under(state, unit)) else unit.name
+
+
+def _token(unit: Unit, frame: Frame) -> Box:
+    x, y = unit.x / frame.pixel, unit.y / frame.pixel
+    return Box(x - TOKEN, y - LINE / 2, x + TOKEN, y + LINE / 2)
+
+
+def name_box(area: Area, frame: Frame) -> Box:
+    x, y = (feet / frame.pixel for feet in name_spot(area, frame))
+    half = LETTER * len(area.name) / 2
+    return Box(x - half, y - LINE / 2, x + half, y + LINE / 2)
+
+
+def name_spot(area: Area, frame: Frame) -> tuple[float, float]:
+    """Units gather in the middle of an area that they can enter, so its name goes near the top."""
+    raised = min(area.half_height * abs(area.cos), area.half_height - 12 * frame.pixel)
+    return area.x, area.y - (0 if area.going == Going.BLOCKED else max(0, raised))
+
+
+def spread(
+    units: list[Unit], frame: Frame, reserved: Iterable[Box] = (), earlier: Mapping[str, Label] | None = None
+) -> dict[str, Label]:
+    """Labels that cover no token, reserved box or other label. While a unit stands still, its label stays if it can."""
+    pixel = frame.pixel
+    tokens = {unit.key: (unit.x / pixel, unit.y / pixel) for unit in units}
+    taken = [*reserved, *(_token(unit, frame) for unit in units)]
+
+    def is_free(label: Label) -> bool:
+        box = label.box
+        in_view = frame.shows(box.left * pixel, box.top * pixel) and frame.shows(box.right * pixel, box.bottom * pixel)
+        return in_view and not any(map(box.overlaps, reversed(taken)))
+
+    labels = {}
+    for unit in units:
+        old = (earlier or {}).get(unit.key)
+        if old and old.token == tokens[unit.key] and old.width >= _width(unit) and is_free(old):
+            labels[unit.key] = old
+            taken.append(old.box)
+    for unit in units:
+        if unit.key not in labels:
+            behind = 1 if unit.side else -1
+            tries = (Label(tokens[unit.key], behind * back, down, _width(unit)) for back, down in OFFSETS)
+            beside = Label(tokens[unit.key], behind * (TOKEN + 4), 0, _width(unit))
+            labels[unit.key] = next(filter(is_free, tries), beside)
+            taken.append(labels[unit.key].box)
+    return labels
+
+
+def _width(unit: Unit) -> float:
+    return LETTER * len(f"{unit.name} {shown(unit)}") + 4

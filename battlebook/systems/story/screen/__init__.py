@@ -1,0 +1,1 @@
+"""Story on screen: its widgets, charts, starter and lesson."""

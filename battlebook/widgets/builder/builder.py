@@ -1,0 +1,184 @@
+"""The scenario builder."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.model import Place
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import system_named, system_names
+from battlebook.files.drafts import Draft, WouldReplace, kept_drafts
+from battlebook.files.folder import Folder, unused
+from battlebook.widgets.base import Group, Panel, discard
+from battlebook.widgets.builder.editor import Editor
+from battlebook.widgets.builder.preview import DraftOdds
+from battlebook.widgets.screen import TableScreen
+
+
+class Builder(Group):
+    """Makes or changes a scenario with widgets alone. It resumes the latest draft, or starts one for `system`."""
+
+    def __init__(self, system: str = "cinematic", folder: Path | None = None) -> None:
+        self.folder = Folder(folder) if folder else Folder.here()
+        self.screen: TableScreen | None = None
+        self.playing = False
+        self.played: Draft | None = None  # The draft that the screen's battle came from.
+        self.map: Any = None
+        self.warnings: list[str] = []
+        self._previewed: Scenario | None = None
+        self.editor = Editor(next(iter(self.drafts().values()), None) or Draft.new(self.folder, system), self.follow)
+        self.odds, self.bar = DraftOdds(), Bar(self)
+        self.aside = Group([], "bb-aside", column=True)
+        self.desk = Group([Status(self), self.odds, self.editor, self.aside], "bb-desk")
+        super().__init__([self.bar, self.desk], "bb-builder", column=True)
+        with self.bar.guard():
+            self.follow()
+
+    @property
+    def draft(self) -> Draft:
+        return self.editor.draft
+
+    def drafts(self) -> dict[Path, Draft]:
+        found = {}
+        for path in kept_drafts(self.folder):
+            with suppress(BattlebookError):
+                found[path] = Draft.resume(self.folder, path)
+        return found
+
+    def take_up(self, draft: Draft) -> None:
+        if draft.path != self.draft.path:
+            draft.keep()
+            self.draft.leave()
+            self.editor.take_up(draft)
+
+    def follow(self) -> None:
+        """Brings every part into line with the draft."""
+        if (scenario := self.draft.scenario) is not self._previewed or not scenario:
+            if scenario and not self._previewed:
+                self.bar.error = ""  # Whatever had to be mended has been.
+            self._previewed = scenario
+            battle = Battle(scenario, seed=0) if scenario else None
+            self.warnings = scenario.warnings() if scenario else []
+            self.odds.follow(battle)
+            if battle and (draft_map := battle.system.screen().draft_map):
+                self.map = self.map or draft_map(battle, self._deploy)
+                self.map.follow(battle)
+        self._lay_out()
+        for panel in (self.bar, self.desk.children[0], self.editor):
+            panel.redraw()
+
+    def play(self) -> None:
+        battle = Battle(self.draft.finished())
+        battle.save(self.folder.new_save(battle.scenario.title))
+        old, self.screen = self.screen, TableScreen(battle)
+        self.children, self.playing, self.played = (self.bar, self.desk, self.screen), True, self.draft
+        if old:
+            discard(old)
+
+    def _lay_out(self) -> None:
+        mapped = self.map and self.map.battle.scenario.system == self.draft.data["system"]
+        shown = mapped and self.editor.section[:1] != ("house_rules",) and not self.editor.upload
+        self.aside.children = (self.map,) if self.map else ()
+        for name, on in {"bb-mapped": shown, "bb-playing": self.playing, "bb-unsound": self.draft.problems}.items():
+            (self.add_class if on else self.remove_class)(name)
+
+    def _deploy(self, place: Place, at: list[int]) -> None:
+        with self.editor.changing(self.editor):
+            # The map shows the last sound version, whose rows may not be this one's.
+            self.draft.finished()
+            self.draft.put({place: at})
+
+
+class Status(Panel):
+    template = "widgets/builder/status.html"
+    classes = "bb-status"
+
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
+        super().__init__()
+
+    def view(self) -> dict[str, Any]:
+        draft = self.builder.draft
+        return {"draft": draft, "system": system_named(draft.data["system"]), "warnings": self.builder.warnings}
+
+
+class Bar(Panel):
+    """Open, undo, save and play."""
+
+    template = "widgets/builder/bar.html"
+    classes = "bb-build-bar"
+
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
+        self.asking: tuple[str, str] | None = None  # A file name, and why saving there needs a yes.
+        self.file = ""  # A file name that has been typed, and not yet used.
+        self.do_refresh()
+        super().__init__()
+
+    def view(self) -> dict[str, Any]:
+        return {"builder": self.builder, "draft": self.builder.draft, "systems": map(system_named, system_names())}
+
+    def act(self, name: str, /, **data: Any) -> bool:
+        with self.builder.editor.changing(self):
+            self.asking = None
+            getattr(self, f"do_{name}")(**data)
+        return not self.error
+
+    def do_refresh(self) -> None:
+        self.scenarios = self.builder.folder.scenarios()
+        current = self.builder.draft.path
+        self.drafts = {path: each for path, each in self.builder.drafts().items() if each.changed and path != current}
+
+    def do_open(self, values: dict[str, str]) -> None:
+        kind, _, name = values["what"].partition(":")
+        folder, paths = self.builder.folder, {path.name: path for path in [*self.scenarios, *self.drafts]}
+        if kind == "new":
+            self.builder.take_up(Draft.new(folder, name))
+        elif name in paths:
+            self.builder.take_up((Draft.of_file if kind == "file" else Draft.resume)(folder, paths[name]))
+        else:
+            raise BattlebookError("Pick one from the list first.")
+        self.file = ""
+        self.do_refresh()
+
+    def do_undo(self) -> None:
+        self.builder.draft.undo()
+
+    def do_redo(self) -> None:
+        self.builder.draft.redo()
+
+    def do_revert(self) -> None:
+        self.builder.draft.put({(): self.builder.draft.saved})
+
+    def do_name(self, value: str) -> None:
+        self.file = value
+
+    def do_save(self, values: dict[str, str]) -> None:
+        try:
+            self._save(values["file"])
+        except WouldReplace as why:
+            self.asking = values["file"], str(why)
+
+    def do_replace(self, file: str) -> None:
+        if self.file not in ("", file):
+            raise BattlebookError("The file's name has changed, so nothing was saved. Press Save again.")
+        self._save(file, replace=True)
+
+    def do_play(self) -> None:
+        """Saves first. With players waiting it asks nothing, and takes a free name rather than replace a file."""
+        if self.builder.draft.changed or self.file:
+            try:
+                self._save(self.file)
+            except WouldReplace as why:
+                self._save(unused(why.path).name)
+        self.builder.play()
+
+    def do_turn(self, to: str) -> None:
+        self.builder.playing = to == "battle"
+
+    def _save(self, file: str, replace: bool = False) -> None:
+        self.builder.draft.save(file, replace)
+        self.file = ""
+        self.do_refresh()

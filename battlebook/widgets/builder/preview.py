@@ -1,0 +1,54 @@
+"""A draft's odds, as it takes shape."""
+
+import threading
+from functools import partial
+from typing import Any
+
+from battlebook.battle import Battle, Odds
+from battlebook.battle.position import Position, warm_up
+from battlebook.battle.simulation import Tally
+from battlebook.charts.style import outcome_colours
+from battlebook.widgets.base import Panel
+from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
+
+SEED = 1  # Every version of a draft meets the same luck, so a change in the odds comes from the edit.
+
+
+class DraftOdds(Panel):
+    template = "widgets/builder/odds.html"
+    classes = "bb-odds"
+
+    def __init__(self) -> None:
+        self.battle: Battle | None = None
+        self.odds: Odds | None = None
+        self._shape: Odds | None = None
+        self._lock = threading.RLock()
+        self.worker = Worker(self._lock, self._failed)
+        super().__init__()
+
+    def view(self) -> dict[str, Any]:
+        return {"odds": self.odds, "shape": self._shape, "colours": self.battle and outcome_colours(self.battle)}
+
+    def follow(self, battle: Battle | None) -> None:
+        with self._lock:
+            self.battle, self.odds, self.error = battle, None, ""
+            self.redraw()
+            self.worker.start(self._job(battle) if battle else None)
+
+    def close(self) -> None:
+        self.worker.start(None)
+        super().close()
+
+    def _job(self, battle: Battle) -> Job:
+        warm_up(battle.system)
+        tally = Tally(Position.of(battle.scenario), SEED)
+        yield partial(self._show, tally.fight_for(QUICK_SECONDS, QUICK))
+        self.worker.rest(0.3)
+        yield from self.worker.sharpen(tally, self._show)
+
+    def _show(self, odds: Odds) -> None:
+        self.odds = self._shape = odds
+        self.redraw()
+
+    def _failed(self, error: Exception) -> None:
+        self.error = f"The odds could not be worked out. {type(error).__name__}: {str(error)[:300]}"

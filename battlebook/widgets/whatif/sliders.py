@@ -1,0 +1,170 @@
+"""Sliders for everything, with the baseline and the variant side by side."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from battlebook.battle import Battle
+from battlebook.battle.position import Position, warm_up
+from battlebook.charts import whatif as charts
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.model import printable, whole
+from battlebook.engine.system import system_named
+from battlebook.files.folder import Folder
+from battlebook.whatif.comparison import Comparison
+from battlebook.whatif.knob import Knob, Value
+from battlebook.whatif.variants import Source, Subject
+from battlebook.widgets.base import Group, Panel
+from battlebook.widgets.chart import Chart
+from battlebook.widgets.whatif.background import BackgroundPanel
+from battlebook.widgets.worker import QUICK, Job
+
+MOST_SHOWN = 70
+# A first estimate is a full one if a core can fight it in FULL seconds; otherwise it is what one fights in ROUGH.
+FULL, ROUGH = 0.12, 0.03
+
+
+def typed(knob: Knob, text: str | bool) -> Value:
+    """What a control sent, as one of the knob's values."""
+    for option in knob.options:
+        if str(option).casefold() == str(text).casefold():
+            return option
+    try:
+        number = float(whole(text))
+    except ValueError:
+        raise BattlebookError(f"'{text}' is not a value for {knob.label}.") from None
+    return int(number) if number.is_integer() else number
+
+
+def first_battles(baseline: Position) -> Any:
+    """The baseline's side of every first estimate, so that its figures hold still while a slider moves."""
+    baseline.fight(0, 0, 1)  # The first call is slow.
+    # Processor time, because the browser is busy drawing the lab meanwhile.
+    began = time.thread_time()
+    baseline.fight(0, 0, baseline.sample)
+    rate = baseline.sample / max(time.thread_time() - began, 1e-4)
+    return baseline.fight(0, 0, QUICK if rate * FULL >= QUICK else max(8, int(rate * ROUGH)))
+
+
+def retitled(line: Battle, title: str) -> Battle:
+    line = line.branch()
+    line.scenario = line.scenario.model_copy(update={"title": title})
+    return line
+
+
+def set_aside(line: Battle, title: str, folder: Folder) -> Path:
+    """Saves a what-if without making it the latest battle, which a restart resumes and the players' screen shows."""
+    path = folder.new_save(title)
+    retitled(line, title).save(path, aside=True)
+    return path
+
+
+class Sliders(Group):
+    """`only` limits the sliders to the named knobs."""
+
+    def __init__(self, source: Source, only: list[str] | None = None, folder: Folder | None = None) -> None:
+        self.results = Results(Subject.of(source), folder, keeps=only is None)
+        self.knobs = Knobs(self.results, only)
+        right = Group([self.results, self.results.chart], "bb-results", column=True)
+        super().__init__([self.knobs, right], "bb-sliders" + " bb-few" * bool(only))
+
+
+class Knobs(Panel):
+    template = "widgets/whatif/knobs.html"
+    classes = "bb-knobs"
+
+    def __init__(self, results: "Results", only: list[str] | None) -> None:
+        self.results, self.subject = results, results.subject
+        self.only = [self.subject.knob(name) for name in only or ()]
+        self.sections = [*dict.fromkeys(printable(knob.section) for knob in self.subject.knobs.values())]
+        players = printable(self.subject.baseline.outcomes[0]).casefold()
+        self.section = max(self.sections, key=lambda name: name.casefold() in (players, "party"))
+        self.search = ""
+        super().__init__()
+
+    def view(self) -> dict[str, Any]:
+        words = self.search.casefold().split()
+        knobs = self.only or [
+            knob
+            for knob in self.subject.knobs.values()
+            if (
+                all(word in f"{knob.name} {knob.title}".casefold() for word in words)
+                if words
+                else printable(knob.section) == self.section
+            )
+        ]
+        groups = [(heading, [*group]) for heading, group in groupby(knobs[:MOST_SHOWN], key=lambda knob: knob.heading)]
+        return {"groups": groups, "hidden": len(knobs[MOST_SHOWN:]), "changes": self.results.changes}
+
+    def do_look(self, what: str, value: str) -> None:
+        self.section, self.search = (value, "") if what == "section" else (self.section, value)
+
+    def do_turn(self, knob: str, value: str | bool, moving: bool = False) -> None:
+        turned = self.subject.knob(knob)
+        changes = self.results.changes | {turned.name: typed(turned, value)}
+        self.results.vary(
+            {name: each for name, each in changes.items() if each != self.subject.knobs[name].value}, moving
+        )
+
+    def do_reset(self) -> None:
+        self.results.vary({})
+
+
+class Results(BackgroundPanel):
+    template = "widgets/whatif/results.html"
+
+    def __init__(self, subject: Subject, folder: Folder | None, keeps: bool) -> None:
+        self.subject, self._folder, self.keeps = subject, folder, keeps
+        self.changes: dict[str, Value] = {}
+        self.kept, self.stale = "", True
+        self.chart = Chart(charts.compare())
+        self.on_keep: Callable[[], None] = lambda: None
+        self._known: Any = None
+        super().__init__()
+        self.vary({})
+
+    @property
+    def folder(self) -> Folder:
+        return self._folder or Folder.here()
+
+    def vary(self, changes: dict[str, Value], moving: bool = False) -> None:
+        """Quick figures at once; sharper ones when the slider has come to rest."""
+        variant = self.subject.position(changes)
+        with self.lock:
+            if changes != self.changes:
+                self.changes, self.kept, self.stale = changes, "", True
+                self.chart.add_class("bb-stale")
+                self.redraw()
+            self.worker.start(self._compare(variant, moving))
+
+    def do_keep(self, values: dict[str, str]) -> None:
+        variant, title = self.subject.variant(self.changes), values["title"].strip() or "Variant"
+        if isinstance(variant, Battle):
+            path = set_aside(variant, title[:200], self.folder)
+        else:
+            path = self.folder.keep(variant.model_copy(update={"title": title[:200]}))
+        self.kept = f"Saved as {path.parent.name}/{path.name}."
+        self.on_keep()
+
+    def _compare(self, variant: Position, moving: bool) -> Job:
+        baseline = self.subject.baseline
+        warm_up(system_named(baseline.system))
+        if self._known is None:
+            self._known = first_battles(baseline)
+        comparison = Comparison(baseline, variant, 0, self._known)
+        # The time limit is for a variant that takes far longer to fight than its baseline.
+        yield partial(self._show, comparison.fight_for(FULL, self._known.shape[1]))
+        self.worker.rest(0.5 if moving else 0.1)
+        yield from self.worker.sharpen(comparison, self._show)
+
+    def _show(self, frame: pd.DataFrame) -> None:
+        self.frame, self.stale = frame, False
+        self.redraw()
+        with self.chart.hold_sync():
+            self.chart.rows = charts.side_by_side(frame.to_dict("records"))
+            self.chart.remove_class("bb-stale")
