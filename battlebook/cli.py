@@ -111,14 +111,26 @@ def odds(
     """The chance of each outcome, with its 95% margin."""
     result = simulation.odds(read(file), battles, seed)
     if as_json:
-        names = "battles", "outcomes", "mean_rounds", "margins", "means", "chances", "tactics", "seed"
+        names = (
+            "battles",
+            "outcomes",
+            "mean_rounds",
+            "margins",
+            "means",
+            "chances",
+            "tactics",
+            "seed",
+            "usual_rounds",
+            "ways",
+        )
         return say(json.dumps({name: getattr(result, name) for name in names}))
     width = max(map(len, result.outcomes))
     for name, chance in result.outcomes.items():
         say(f"{name:<{width}}  {result.shown(chance):>6}  ±{100 * result.margins[name]:.2f} points")
-    say(
-        f"\n{counted(battles, 'battle')} (seed {result.seed}), {result.mean_rounds:.1f} rounds on average. 95% margins."
-    )
+        for way, share in result.ways.get(name, {}).items():
+            say(f"    {way}: {result.shown(share)}")
+    length = f"{result.mean_rounds:.1f} rounds on average, and usually {result.length}"
+    say(f"\n{counted(battles, 'battle')} (seed {result.seed}), {length}. 95% margins.")
     if result.slow:
         say(result.slow)
     for name, mean in result.means.items():

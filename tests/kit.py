@@ -16,7 +16,7 @@ SCENARIOS = [
     for path in sorted([*ROOT.glob("scenarios/*.yaml"), *DATA.glob("*.yaml")])
     if any(f"system: {name}" in path.read_text(encoding="utf-8") for name in system_names())
 ]
-SMALL = [each for each in map(battlebook.load, SCENARIOS) if len(each.rules.rows(each.start())) <= 12]
+SMALL = [each for each in map(battlebook.load, SCENARIOS) if len(each.rule_system.rows(each.start())) <= 12]
 
 
 def example(name):

@@ -11,7 +11,7 @@ import battlebook
 from battlebook import Battle
 from battlebook.battle.position import Position
 from battlebook.engine.system import system_named, system_names
-from tests.kit import DATA, SCENARIOS, act_at_random, ending, example, standing
+from tests.kit import DATA, ROOT, SCENARIOS, act_at_random, ending, example, standing
 
 EXPECTED = json.loads((DATA / "expected.json").read_text())
 
@@ -109,7 +109,8 @@ def test_every_rule_that_is_cited_has_its_wording(name):
     system = system_named(name)
     wording, rules = system.wording, system.rulebook.rules
     entries = [*wording.rolls.values(), *wording.choices.values(), *wording.notes.values(), *system.edits]
-    source = "".join(path.read_text(encoding="utf-8") for path in system.folder.glob("*.py"))
+    sources = [*system.folder.glob("*.py"), *ROOT.glob("battlebook/engine/events/*.py" if "events" in rules else "-")]
+    source = "".join(path.read_text(encoding="utf-8") for path in sources)
     assert {entry.rule for entry in entries} <= set(rules)
     assert set(re.findall(r'\bnote\(\s*\w+,\s*"(\w+)"', source)) == set(wording.notes)
     switches = {switch for rule in rules.values() for switch in rule.house_rules}

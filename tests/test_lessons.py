@@ -11,11 +11,13 @@ from playwright.sync_api import expect
 
 from battlebook import Battle, BattlebookError
 from battlebook.engine.system import system_named, system_names
-from battlebook.lessons import Lesson, example, massive, reference, story
+from battlebook.lessons import Lesson, example, reference
 from battlebook.lessons.bench import Bench, bands
 from battlebook.lessons.coach import coaching
 from battlebook.lessons.panels import Quiz
 from battlebook.systems.cinematic import rules
+from battlebook.systems.massive.screen import lesson as massive
+from battlebook.systems.story.screen import lesson as story
 from battlebook.widgets.base import discard
 
 ROOT = Path(__file__).parent.parent

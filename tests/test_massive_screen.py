@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 
 from battlebook import Battle
 from battlebook.battle.run import edit_kinds
-from battlebook.charts import massive as charts
 from battlebook.charts.style import to_spec
 from battlebook.systems.massive.edits import Call
+from battlebook.systems.massive.screen import charts
 from battlebook.systems.massive.screen.tokens import Frame, spread
 from battlebook.systems.massive.state import Order, Unit
 from battlebook.widgets import BattleMap, OrderPicker, Roster

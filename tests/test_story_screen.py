@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from battlebook import Battle, odds
-from battlebook.charts import story as charts
 from battlebook.systems.story.edits import Call
+from battlebook.systems.story.screen import charts
 from battlebook.widgets import EncounterPicker, RewardSlips, RiskSliders, Roster
 from tests.kit import act_at_random, example
 from tests.story_kit import FIGHTER, character, creek, say, take

@@ -37,7 +37,7 @@ def test_every_screen_plays_to_the_end_and_back_without_making_widgets(path):
     before = live_widgets()
     screen = battlebook.show(Battle(battlebook.load(path), seed=1))
     made = live_widgets()
-    for kind in edit_kinds(screen.battle.system).keys() - {"Narrate", "Reveal"}:
+    for kind in [name for name, kind in edit_kinds(screen.battle.system).items() if kind.has_form]:
         assert screen.tools.act("open", what="kind", value=kind)
     for button in ["next"] * 8 + ["finish", "undo", "redo", "to_end"]:
         screen.controls.act(button)

@@ -41,6 +41,7 @@ class Position:
 
         measures = system.measures(state)
         self.measures = [(measure.name, measure.chance) for measure in measures]
+        self.ways = {measure.name: measure.way for measure in measures if measure.way}
         self.already = {measure.name for measure in measures if measure.chance and measure.value}
         packed = Packed(state, system.asks, self._given)
         watch = [

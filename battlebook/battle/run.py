@@ -139,14 +139,18 @@ class Run:
             self.advance(pace, mixed=huge)
 
     def finish_stage(self, pace: Pace, last_round: int) -> None:
-        """Plays to the end of the stage, and on into a later one that spare dice may enter."""
+        """Plays to the end of the stage, and on into any that is automatic, or that spare dice may enter."""
         stage = self.stage
         while not self.state.over and self.state.round <= last_round:
             if self.stage != stage:
-                if not pace.faces or not (pace.tape or self.system.stage(self.state).takes_spare_dice):
+                following = self.system.stage(self.state)
+                if pace.faces and (pace.tape or following.takes_spare_dice):
+                    pace.checks = 0
+                elif following.automatic:
+                    pace = Pace(checks=0)
+                else:
                     return
                 stage = self.stage
-                pace.checks = 0
             if not self.advance(pace):
                 return
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     pass
 
 T = TypeVar("T")
+ON_THE_FIELD = "(by the usual rules)"
 Z95 = 1.959964
 MAX_BATTLES = 1_000_000_000
 
@@ -95,6 +96,8 @@ class Odds:
     certain: bool = field(repr=False)  # The battle is already over.
     already: set[str] = field(repr=False)  # Those of `chances` that have come about.
     decided: int = field(repr=False)  # How many of the battles.
+    usual_rounds: tuple[int, int] = field(repr=False)  # Eight battles in ten end from the one round to the other.
+    ways: dict[str, dict[str, float]] = field(repr=False)  # How an outcome comes about, if an event can bring it.
     slow: str = field(repr=False, default="")  # Why they were fought in plain Python, if they were.
 
     @property
@@ -108,6 +111,11 @@ class Odds:
 
     def shown(self, chance: float) -> str:
         return f"{chance:.0%}" if self.certain else estimate(chance, self.battles)
+
+    @property
+    def length(self) -> str:
+        """The usual range of rounds, such as `4 to 7`."""
+        return " to ".join(map(str, dict.fromkeys(self.usual_rounds)))
 
     def risk(self, name: str) -> str:
         """One of `chances`, in words."""
@@ -123,21 +131,25 @@ class Odds:
 class Tally(Trial[Odds]):
     _wins: Any = 0
     _sums: Any = 0
+    _lengths: Any = 0
 
     def fight(self, battles: int) -> Odds:
         import numpy as np
 
         position = self.position
 
-        def work(first: int, count: int) -> tuple[Any, Any]:
+        def work(first: int, count: int) -> tuple[Any, Any, Any]:
             out = position.fight(self.seed, first, count)
-            return np.bincount(out[OUTCOME], minlength=len(position.outcomes)), out.sum(
-                axis=1, where=position.decided(out)
-            )
+            decided = position.decided(out)
+            wins = np.bincount(out[OUTCOME], minlength=len(position.outcomes))
+            lengths = np.bincount(out[ROUNDS, decided], minlength=position.last_round + 2)
+            return wins, out.sum(axis=1, where=decided), lengths
 
-        for wins, sums in in_batches(work, self.battles, battles, position.batch, self.threads):
+        for wins, sums, lengths in in_batches(work, self.battles, battles, position.batch, self.threads):
+            self._wins = self._wins + wins
+            self._lengths = self._lengths + lengths
             # Python's integers, so that the sums are exact however they are split.
-            self._wins, self._sums = self._wins + wins, self._sums + sums.astype(object)
+            self._sums = self._sums + sums.astype(object)
         self.battles += battles
         outcomes = dict(zip(position.outcomes, (self._wins / self.battles).tolist(), strict=True))
         decided, tactics = int(self._wins[:-1].sum()), position.tactics
@@ -151,14 +163,32 @@ class Tally(Trial[Odds]):
             outcomes=outcomes,
             mean_rounds=self._sums[ROUNDS] / decided if decided else position.last_round,
             means={name: mean for (name, chance), mean in means if not chance},
-            chances={name: mean for (name, chance), mean in means if chance},
+            chances={name: mean for (name, chance), mean in means if chance and name not in position.ways},
             tactics=tactics,
             seed=self.seed,
             certain=position.over,
             already=position.already,
             decided=decided,
+            usual_rounds=self._usual_rounds(decided),
+            ways=self._ways(outcomes),
             slow=position.why_slow,
         )
+
+    def _usual_rounds(self, decided: int) -> tuple[int, int]:
+        if not decided:
+            return self.position.last_round, self.position.last_round
+        first, last = self._lengths.cumsum().searchsorted([0.1 * decided, 0.9 * decided]).tolist()
+        return first, last
+
+    def _ways(self, outcomes: dict[str, float]) -> dict[str, dict[str, float]]:
+        ways: dict[str, dict[str, float]] = {}
+        for (name, _), total in zip(self.position.measures, self._sums[MEASURES:], strict=True):
+            if way := self.position.ways.get(name):
+                ways.setdefault(way.outcome, {})[way.name] = total / self.battles
+        return {
+            outcome: chances | {ON_THE_FIELD: max(0.0, outcomes[outcome] - sum(chances.values()))}
+            for outcome, chances in ways.items()
+        }
 
 
 def _giving_up(last_round: int, decided: int) -> str:

@@ -27,6 +27,7 @@ class Edit(Model):
     rule: ClassVar[str] = ""
     # Whether it may be counted in the latest rolls, as a forgotten modifier.
     amends: ClassVar[bool] = False
+    has_form: ClassVar[bool] = True  # In the GM tab.
 
     reason: str = ""
 
@@ -63,6 +64,7 @@ class Narrate(Edit):
     """The GM's own words, kept in the log."""
 
     label = "Narrate"
+    has_form = False
 
     text: Annotated[str, Field(min_length=1)]
     secret: bool = False

@@ -63,9 +63,9 @@ class Interpreter:
             own = face(self.luck, ticket(salt(who.key), salt(what), number), dice.sides)
             roll.faces.append(self._answer(Question(key, what, who, label, rule, own, roll)))
         state.natural = roll.natural
-        for own in _changing(state, what):
-            if more := own(Check(state, who, roll.natural), roll.total) - roll.total:
-                roll.terms.append((f"{title_of(own.name)} (house rule)", more))
+        for house_rule in _changing(state, what):
+            if more := house_rule(Check(state, who, roll.natural), roll.total) - roll.total:
+                roll.terms.append((f"{title_of(house_rule.name)} (house rule)", more))
         self.rolls.append(roll)
         return roll.total
 

@@ -25,6 +25,7 @@ class Reveal(Edit):
     """Tell the players one secret, give them a figure that may be wrong in its place, or hide it again."""
 
     label = "Reveal"
+    has_form = False
 
     who: str  # Or the name of a secret of the whole battle.
     what: str = ""  # By default, the first of its secrets.

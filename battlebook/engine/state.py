@@ -88,6 +88,14 @@ class OwnRule(Actor):
     text: str = ""
 
 
+@dataclass
+class Cell:
+    """A whole number, flag or `IntEnum` of some actor, for `read` and `write`."""
+
+    key: str
+    field: str
+
+
 class Interpreted:
     # Not a dataclass field, so it is never saved or compiled.
     interpreter: Any

@@ -36,12 +36,20 @@ class Stage(NamedTuple):
     automatic: bool = False  # Nothing is to be decided, so it plays by itself until it needs a die.
 
 
+class Way(NamedTuple):
+    """One way in which an outcome can come about."""
+
+    outcome: str
+    name: str
+
+
 class Measure(NamedTuple):
     """A sum of whole-number or flag fields that odds report, read at the end of each simulated battle."""
 
     name: str
     fields: list[tuple[Actor, str]]
     chance: bool = False  # It is 0 or 1, so its mean is a chance.
+    way: Way | None = None  # It is 1 if the battle ended in that way.
 
     @property
     def value(self) -> int:

@@ -7,7 +7,7 @@ At the table they ask and log. In compiled odds they draw a die, take the sugges
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from battlebook.engine.state import Actor, State
+from battlebook.engine.state import Actor, Cell, State
 
 F = TypeVar("F", bound=Callable[..., Any])
 Answer = TypeVar("Answer", bound=int)
@@ -61,3 +61,13 @@ def note(state: State, what: str, who: Actor, *details: object) -> None:
 def ruled(state: State, what: str, case: tuple[Any, ...], usual: int) -> int:
     """The usual number, unless a house rule of the GM's changes it. `what` is one of the system's `rulings`."""
     return state.interpreter.ruled(state, what, case, usual) if state.own_rules else usual
+
+
+def read(state: State, cell: Cell) -> int:
+    """For a rule that learns from the scenario which number it needs."""
+    return int(getattr(state.find(cell.key, Actor), cell.field))
+
+
+def write(state: State, cell: Cell, value: int) -> None:
+    actor = state.find(cell.key, Actor)
+    setattr(actor, cell.field, type(getattr(actor, cell.field))(value))

@@ -47,6 +47,9 @@ class Wording:
     choices: dict[str, ChoiceWording] = field(default_factory=dict)
     notes: dict[str, NoteWording] = field(default_factory=dict)
 
+    def joined(self, other: "Wording") -> "Wording":
+        return Wording(self.rolls | other.rolls, self.choices | other.choices, self.notes | other.notes)
+
     def roll(self, label: str, rule: str) -> Callable[[F], F]:
         """For `(state, who, roll)`, which says what the dice must show."""
         return _register(self.rolls, lambda need: RollWording(label, rule, need))

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import Place, explain, keyword
 from battlebook.engine.picture import ADDRESS
-from battlebook.engine.scenario import Scenario
+from battlebook.engine.scenario import Scenario, scenario_model
 from battlebook.engine.system import Row, system_named
 from battlebook.files import yaml_tree
 from battlebook.files.folder import Folder, slug
@@ -38,7 +38,7 @@ class Draft:
         self.folder, self.path = folder, _new_path(folder)
         self.source, self.fingerprint = source, fingerprint  # The scenario file's name, and how it last stood.
         self.data = self.saved = data
-        self.model = system_named(data["system"]).scenario
+        self.model = scenario_model(data["system"])
         self.past: list[Row] = []
         self.future: list[Row] = []
         self._kept = b""

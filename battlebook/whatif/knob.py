@@ -170,7 +170,7 @@ def _knob(owner: tuple[str, ...], field: str, value: Value, place: Place, **deta
 
 @cache
 def _builders_labels() -> dict[str, str]:
-    text = (files("battlebook") / "templates/build/words.toml").read_text(encoding="utf-8")
+    text = (files("battlebook") / "widgets/builder/words.toml").read_text(encoding="utf-8")
     return dict(tomllib.loads(text)["labels"])
 
 

@@ -175,7 +175,7 @@ function renderPanel({ model, el }) {
   const dismiss = (event) => {
     const lastPress = pressedAt;
     if (event.type === "pointerdown") pressedAt = event.timeStamp;
-    if (!alert.isConnected || !screen().contains(event.target) || (event.key ?? "Enter") !== "Enter") return;
+    if (!model.get("error") || !screen().contains(event.target) || (event.key ?? "Enter") !== "Enter") return;
     // Not the second half of the double click that raised it.
     if (event.type === "pointerdown" && event.timeStamp - lastPress < 500) return;
     alert.remove();

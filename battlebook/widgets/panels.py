@@ -85,8 +85,8 @@ class Tools(BattlePanel):
         super().__init__(source)
 
     def view(self) -> dict[str, Any]:
-        state, kinds = self.battle.now, edit_kinds(self.battle.system)
-        del kinds["Narrate"], kinds["Reveal"]
+        state = self.battle.now
+        kinds = {name: kind for name, kind in edit_kinds(self.battle.system).items() if kind.has_form}
         view = super().view() | {"kinds": kinds}
         if self.kind != "Change":
             return view | {"inputs": inputs(kinds[self.kind], state)}

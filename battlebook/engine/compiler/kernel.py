@@ -13,7 +13,7 @@ from numba.extending import lower_builtin, register_jitable
 from battlebook.engine import verbs
 from battlebook.engine.compiler.cache import cache_folder, discard_damaged, kernel_name, record_checksum
 from battlebook.engine.compiler.own_rules import case_type, overruled
-from battlebook.engine.compiler.structs import WORD, Items, declare, viewer
+from battlebook.engine.compiler.structs import WORD, Items, Struct, declare, viewer
 from battlebook.engine.house_rules import Check
 from battlebook.engine.keyed_dice import BITS, face, kept, salt, serial, stream, ticket, times
 from battlebook.engine.state import UNDECIDED
@@ -119,6 +119,20 @@ def _choose(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.is_true(builder, types.int64, answer) if signature.return_type == types.boolean else answer
 
 
+def _cell(builder: Any, args: Any) -> Any:
+    """A packed cell is one word: how far its number lies from the start of the state."""
+    return builder.gep(args[0], [builder.load(args[1])])
+
+
+def _write(context: Any, builder: Any, _: Any, args: Any) -> Any:
+    builder.store(args[2], _cell(builder, args))
+    return context.get_dummy_value()
+
+
+declare(verbs.read, lambda state, cell: types.int64(state, cell))
+declare(verbs.write, lambda state, cell, _: types.none(state, cell, types.int64))
+lower_builtin(verbs.read, Struct, Struct)(lambda _, builder, __, args: builder.load(_cell(builder, args)))
+lower_builtin(verbs.write, Struct, Struct, types.int64)(_write)
 declare(times, lambda *_: types.int64(types.int64, types.int64))
 # Refusing plain text makes Numba try again with the literal, so a rule can pass its `what` on to another.
 declare(verbs.check, lambda *args: types.int64(*args) if isinstance(args[1], types.StringLiteral) else None)

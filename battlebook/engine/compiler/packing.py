@@ -12,7 +12,7 @@ from typing import Any, get_args, get_origin
 
 from battlebook.engine.interpreter import split_key
 from battlebook.engine.keyed_dice import salt, ticket
-from battlebook.engine.state import Actor, OwnRule, State, field_types
+from battlebook.engine.state import Actor, Cell, OwnRule, State, field_types
 
 
 @cache
@@ -23,6 +23,8 @@ def layout(kind: type) -> dict[str, tuple[int, Any]]:
         hints |= {"_salt": int, "_tally": list[int], "_given": list[int]}
     if issubclass(kind, State):
         hints |= {"_luck": int}
+    if kind is Cell:
+        hints |= {"_at": int}
     if kind is OwnRule:
         hints |= {"_changes": int, "_address": int}
     offset, places = 0, {}
@@ -57,7 +59,11 @@ class Packed:
         self._actors: dict[Actor, int] = {}
         kind: type = type(state)
         self.words = [0] * size(kind)
+        self._cells: dict[int, Cell] = {}
         self._put(0, kind, state)
+        actors = {actor.key: actor for actor in self._actors}
+        for at, cell in self._cells.items():
+            self.words[at] = self.place(actors[cell.key], cell.field)
 
     def place(self, actor: Actor, name: str) -> int:
         kind: type = type(actor)
@@ -68,6 +74,8 @@ class Packed:
             self.words[at] = struct.unpack("q", struct.pack("d", value))[0]
         elif isinstance(value, int):
             self.words[at] = int(value)
+        elif isinstance(value, Cell):
+            self._cells[at] = value
         elif isinstance(value, list):
             (item,), start = get_args(hint), len(self.words)
             self.words[at : at + 2] = start - at, len(value)

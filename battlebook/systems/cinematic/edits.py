@@ -16,6 +16,7 @@ from battlebook.systems.cinematic.state import (
     Phase,
     Side,
     Troop,
+    fielded,
     new_hero,
     new_modifier,
     new_troop,
@@ -90,13 +91,15 @@ class Reinforce(Edit):
         elif self.constitution is None:
             raise BattlebookError(f"{side.name} has no {self.name} yet, so give their Constitution.")
         else:
-            troop = new_troop(side, spec.Troop(**self.model_dump(include=set(spec.Troop.model_fields))))
+            troop = new_troop(side, spec.Recruits(**self.model_dump(include=set(spec.Recruits.model_fields))))
             joining(troop, side.troops)
         text = f"{side.name}: {self.count:,} {troop.name} join the battle"
         in_all = f", making {troop.count:,} of {troop.starting:,}" if troop.starting > self.count else ""
         return told(side.side, f"{text}{in_all}.", f"{side.name}: {troop.name} join the battle.")
 
     def _join(self, troop: Troop) -> None:
+        if troop.awaited:
+            raise BattlebookError(f"{troop.name} have yet to arrive. Bring them on first, or choose another name.")
         if troop.withdrawn:
             raise BattlebookError(f"{troop.name} have withdrawn. Bring them back first, or choose another name.")
         if self.constitution not in (None, troop.constitution):
@@ -109,7 +112,7 @@ class Reinforce(Edit):
             troop.told["Number"] = self.reported
 
 
-class AddHero(Edit, spec.Hero):
+class AddHero(Edit, spec.Champion):
     """A hero joins the battle."""
 
     label = "A hero joins"
@@ -154,8 +157,8 @@ class Duel(Edit):
 
     def apply(self, battle: Cinematic) -> Said:
         hero = _unfinished(battle).find(self.hero, Hero)
-        if hero.down:
-            raise BattlebookError(f"{hero.name} is down.")
+        if hero.down or not fielded(hero):
+            raise BattlebookError(f"{hero.name} is {'down' if hero.down else 'not on the field'}.")
         _spend_drama_point(hero)
         hero.life_points -= self.damage_taken
         side, text = battle.sides[hero.side], f"{hero.name} duels {self.foe} and takes {self.damage_taken} damage."

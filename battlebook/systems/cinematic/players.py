@@ -1,9 +1,14 @@
 """What the players may see of a Cinematic battle: all of their own side, and who stands against them."""
 
+from typing import TypeVar
+
 from battlebook.engine.log import minus, signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Secret, Sheet, details, figure
 from battlebook.engine.state import Actor
 from battlebook.systems.cinematic.state import Cinematic, Hero, Modifier, Side, Troop
+
+Fighter = TypeVar("Fighter", Troop, Hero)
+TO_COME = "still to come"
 
 
 def sheets(battle: Cinematic) -> list[Sheet]:
@@ -11,12 +16,16 @@ def sheets(battle: Cinematic) -> list[Sheet]:
         sheet
         for side in battle.sides
         for sheet in (
-            Sheet(side.name, side.side, [_troop(troop) for troop in side.troops], charted="Number"),
+            Sheet(side.name, side.side, [_troop(troop) for troop in _known(side.troops)], charted="Number"),
             Sheet("Leader", side.side, [_leader(side)]),
-            Sheet("Heroes", side.side, [_hero(hero) for hero in side.heroes]),
+            Sheet("Heroes", side.side, [_hero(hero) for hero in _known(side.heroes)]),
             Sheet("Modifiers", side.side, [_modifier(battle, modifier) for modifier in side.modifiers]),
         )
     ]
+
+
+def _known(listed: list[Fighter]) -> list[Fighter]:
+    return [who for who in listed if not (who.awaited and who.side)]
 
 
 def _troop(troop: Troop) -> Entry:
@@ -27,6 +36,7 @@ def _troop(troop: Troop) -> Entry:
     gone = troop.withdrawn or not (troop.side or troop.count)
     # Losses that the log has told, but that a Drama Point may yet cancel.
     note = f"losing {troop.losses:,}" if troop.losses and not troop.side else ""
+    note = TO_COME if troop.awaited else note
     return Entry(troop.name, figures, "withdrawn" if troop.withdrawn else note, gone, unseen=troop.withdrawn)
 
 
@@ -44,7 +54,7 @@ def _hero(hero: Hero) -> Entry:
         *details(hero, {"Melee": hero.melee, "Ranged": hero.ranged, "Armour": hero.armor}),
     ]
     note = "withdrawn" if hero.withdrawn else "down" * hero.down
-    return Entry(hero.name, figures, note, bool(note), unseen=hero.withdrawn)
+    return Entry(hero.name, figures, TO_COME if hero.awaited and not note else note, bool(note), unseen=hero.withdrawn)
 
 
 def _modifier(battle: Cinematic, modifier: Modifier) -> Entry:
@@ -61,7 +71,9 @@ def _modifier(battle: Cinematic, modifier: Modifier) -> Entry:
 def aftermath(start: Cinematic, battle: Cinematic) -> list[Sheet]:
     found = []
     for was, side in zip(start.sides, battle.sides, strict=True):
-        found.append(Sheet(f"Losses: {side.name}", side.side, [_losses(troop) for troop in side.troops]))
+        found.append(
+            Sheet(f"Losses: {side.name}", side.side, [_losses(troop) for troop in side.troops if not troop.awaited])
+        )
         before = {each.key: each.drama_points for each in was.heroes} | {was.key: was.drama_points}
         holders: list[tuple[str, Side | Hero]] = [(side.leader, side), *((hero.name, hero) for hero in side.heroes)]
         spent = [

@@ -2,9 +2,11 @@
 
 from typing import NamedTuple
 
+from battlebook.engine.events.rules import bring_arrivals
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.verbs import D10, NO_DICE, check, choose, note, rule, ruled
 from battlebook.systems.cinematic import doctrine
+from battlebook.systems.cinematic.events import play_event
 from battlebook.systems.cinematic.state import (
     ANY_ROUND,
     HALF_THE_LOSSES,
@@ -22,6 +24,7 @@ from battlebook.systems.cinematic.state import (
     Troop,
     Use,
     Weapon,
+    fielded,
 )
 
 TARGET = 9
@@ -54,9 +57,12 @@ def step(battle: Cinematic) -> None:
         case Phase.LOSSES:
             take_losses(battle)
         case Phase.MORALE:
-            end_round(battle)
+            check_morale(battle)
         case Phase.BROKEN:
             retreat_or_fight_on(battle, battle.sides[battle.loser])
+        case Phase.EVENTS:
+            if play_event(battle) and not wiped_out(battle):
+                next_round(battle)
 
 
 # Heroes
@@ -72,7 +78,7 @@ def next_hero(battle: Cinematic) -> None:
         hero = heroes[battle.hero]
         battle.hero += 1
         hero.bonus = 0
-        if not hero.down and not hero.withdrawn:
+        if not hero.down and fielded(hero):
             hero.stance = choose(battle, "stance", hero, hero.stance)
             if hero.stance != Stance.OUT:
                 fight(battle, hero, battle.sides[1 - hero.side])
@@ -215,7 +221,7 @@ def next_troop(battle: Cinematic) -> None:
             continue
         troop = side.troops[battle.troop]
         battle.troop += 1
-        if troop.count > 0 and not troop.withdrawn:
+        if troop.count > 0 and fielded(troop):
             endure(battle, side, troop)
             return
     battle.turn, battle.phase = 0, Phase.LOSSES
@@ -314,7 +320,7 @@ def headcount(side: Side) -> tuple[int, int]:
     """How many are left, and how many there were."""
     left = starting = 0
     for troop in side.troops:
-        if not troop.withdrawn:
+        if fielded(troop):
             left += troop.count
             starting += troop.starting
     return left, starting
@@ -324,13 +330,31 @@ def headcount(side: Side) -> tuple[int, int]:
 
 
 @rule
-def end_round(battle: Cinematic) -> None:
-    first_stands, second_stands = headcount(battle.sides[0])[0] > 0, headcount(battle.sides[1])[0] > 0
-    if not (first_stands and second_stands):
-        battle.outcome = 0 if first_stands else 1 if second_stands else DRAW
-        note(battle, "wiped_out", battle)
-    elif battle.loser != NOBODY and breaks(battle, battle.sides[battle.loser]):
+def check_morale(battle: Cinematic) -> None:
+    if wiped_out(battle):
+        return
+    if battle.loser != NOBODY and breaks(battle, battle.sides[battle.loser]):
         battle.phase = Phase.BROKEN
+    else:
+        end_round(battle)
+
+
+@rule
+def wiped_out(battle: Cinematic) -> bool:
+    """Ends the battle if a side has no troops on the field."""
+    first_stands = headcount(battle.sides[0])[0] > 0
+    second_stands = headcount(battle.sides[1])[0] > 0
+    if first_stands and second_stands:
+        return False
+    battle.outcome = 0 if first_stands else 1 if second_stands else DRAW
+    note(battle, "wiped_out", battle)
+    return True
+
+
+@rule
+def end_round(battle: Cinematic) -> None:
+    if len(battle.events):
+        battle.phase = Phase.EVENTS
     else:
         next_round(battle)
 
@@ -339,6 +363,7 @@ def end_round(battle: Cinematic) -> None:
 def next_round(battle: Cinematic) -> None:
     battle.round += 1
     battle.phase = Phase.HEROES
+    bring_arrivals(battle)
 
 
 @rule
@@ -360,6 +385,6 @@ def retreat_or_fight_on(battle: Cinematic, side: Side) -> None:
     side.fighting_on = choose(battle, "broken", side, side.when_broken) == Broken.FIGHT_ON
     note(battle, "broke", side)
     if side.fighting_on:
-        next_round(battle)
+        end_round(battle)
     else:
         battle.outcome = 1 - side.side

@@ -4,6 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from battlebook.engine.events.entries import Arriving
+from battlebook.engine.events.setup import EventfulScenario
 from battlebook.engine.model import (
     MAX_LIST,
     Amount,
@@ -17,7 +19,7 @@ from battlebook.engine.model import (
     Whole,
     problem,
 )
-from battlebook.engine.scenario import Scenario, two_sides
+from battlebook.engine.scenario import two_sides
 from battlebook.systems.cinematic.switches import HouseRules
 
 
@@ -37,11 +39,15 @@ class Leader(Model):
         return self
 
 
-class Troop(Model):
+class Recruits(Model):
     name: Name
     count: Count
     constitution: Stat
     reported: Name | None = None  # How many the players believe that there are.
+
+
+class Troop(Arriving, Recruits):
+    pass
 
 
 class Modifier(Model):
@@ -51,7 +57,9 @@ class Modifier(Model):
     round: Positive | None = None
 
 
-class Hero(Model):
+class Champion(Model):
+    """What it takes to join a battle as a hero."""
+
     name: Name
     melee: Stat = 0
     ranged: Stat = 0
@@ -66,6 +74,10 @@ class Hero(Model):
         if self.stance != "out" and self.stance not in self.model_fields_set:
             raise problem(f"{self.name}'s stance is {self.stance}, but '{self.stance}' is missing", "stance")
         return self
+
+
+class Hero(Arriving, Champion):
+    pass
 
 
 class Weapon(Model):
@@ -91,6 +103,6 @@ class Side(Model):
     drama: Annotated[Literal["save", "heroic_feat", "recover"], Keyword] = "save"
 
 
-class CinematicScenario(Scenario):
+class CinematicScenario(EventfulScenario):
     house_rules: HouseRules = Field(default_factory=HouseRules)
     sides: Annotated[list[Side], AfterValidator(two_sides)]

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from enum import IntEnum
 
-from battlebook.engine.state import MAX_COUNT, Actor, State, editable, key_of
+from battlebook.engine.events.state import Eventful
+from battlebook.engine.state import MAX_COUNT, Actor, editable, key_of
+from battlebook.engine.verbs import rule
 from battlebook.systems.cinematic import scenario as spec
 from battlebook.systems.cinematic.switches import Switches
 
@@ -21,6 +23,7 @@ class Phase(IntEnum):
     LOSSES = 3
     MORALE = 4
     BROKEN = 5  # Morale has failed, and the side has yet to retreat or fight on.
+    EVENTS = 6
 
 
 class Stance(IntEnum):
@@ -53,6 +56,7 @@ class Troop(Actor):
     constitution: int = editable("Constitution")
     losses: int = editable("losses this round", 0, MAX_COUNT, default=0, result=True)
     withdrawn: bool = editable("withdrawn", default=False)
+    awaited: bool = False
     casualties: int = 0
 
 
@@ -75,6 +79,7 @@ class Hero(Actor):
     drama_points: int = editable("Drama Points", 0)
     stance: Stance = editable("stance", overrules="stance")
     withdrawn: bool = editable("withdrawn", default=False)
+    awaited: bool = False
     down: bool = False
     bonus: int = 0  # For this round's Battle Test.
 
@@ -108,7 +113,7 @@ class Side(Actor):
 
 
 @dataclass(kw_only=True, eq=False)
-class Cinematic(State, Switches):
+class Cinematic(Eventful, Switches):
     sides: list[Side]
     phase: Phase = Phase.HEROES
     turn: int = 0  # Which side rolls next, and which of its heroes or troop types.
@@ -117,11 +122,16 @@ class Cinematic(State, Switches):
     loser: int = NOBODY  # Of the latest Battle Test.
 
 
+@rule
+def fielded(who: Troop | Hero) -> bool:
+    return not who.withdrawn and not who.awaited
+
+
 def start(scenario: spec.CinematicScenario) -> Cinematic:
     return Cinematic(name=scenario.title, sides=[_side(side, index) for index, side in enumerate(scenario.sides)])
 
 
-def new_troop(side: Side, troop: spec.Troop) -> Troop:
+def new_troop(side: Side, troop: spec.Recruits) -> Troop:
     key = f"{side.key}/{key_of('troops', troop.name)}"
     return Troop(
         key=key,
@@ -139,7 +149,7 @@ def new_modifier(side: Side, modifier: spec.Modifier) -> Modifier:
     return Modifier(key=key, name=modifier.name, side=side.side, value=modifier.value, once=modifier.once, round=round_)
 
 
-def new_hero(side: Side, hero: spec.Hero) -> Hero:
+def new_hero(side: Side, hero: spec.Champion) -> Hero:
     return Hero(
         key=f"{side.key}/{key_of('heroes', hero.name)}",
         side=side.side,
@@ -147,7 +157,7 @@ def new_hero(side: Side, hero: spec.Hero) -> Hero:
         life_points=hero.life_points - hero.wounds,
         down=hero.wounds >= hero.life_points,
         stance=Stance[hero.stance.upper()],
-        **hero.model_dump(include=set(spec.Hero.model_fields) - {"stance", "life_points", "wounds"}),
+        **hero.model_dump(include=set(spec.Champion.model_fields) - {"stance", "life_points", "wounds"}),
     )
 
 

@@ -4,6 +4,7 @@ from copy import deepcopy
 from itertools import groupby
 
 from battlebook.engine.chances import beats, needs
+from battlebook.engine.events.wording import stage as events_stage
 from battlebook.engine.interpreter import foreseen
 from battlebook.engine.log import Roll, Said, counted, minus, openly, percent, signed
 from battlebook.engine.scenario import DRAW
@@ -32,6 +33,8 @@ wording = Wording()
 def stage(battle: Cinematic) -> Stage:
     if battle.over:
         return Stage("The end", "Battle over", "end", verdict(battle))
+    if battle.phase == Phase.EVENTS:
+        return events_stage(battle)
     if battle.phase <= Phase.BATTLE_TEST:
         return Stage("Battle Test", "Roll the Battle Test", "battle_test", "The leaders compare their totals.")
     if battle.phase == Phase.CONSTITUTION:

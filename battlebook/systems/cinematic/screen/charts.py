@@ -11,7 +11,7 @@ from battlebook.charts.chances import ROUNDS
 from battlebook.charts.style import ROWS, SHADES, Plot, by_side
 from battlebook.engine.system import Row, System
 from battlebook.systems.cinematic.rules import headcount
-from battlebook.systems.cinematic.state import Cinematic, Phase, Side
+from battlebook.systems.cinematic.state import Cinematic, Phase, Side, fielded
 
 ROUND = alt.X("round:O", title=None, axis=alt.Axis(labelAngle=0, labelOverlap=True, labelSeparation=4))
 
@@ -92,7 +92,7 @@ def _counts(system: System[Cinematic], step: Step) -> dict[str, Count]:
 
 def _counted(state: Cinematic) -> dict[str, Count]:
     whole = [headcount(side)[1] for side in state.sides]
-    troops = [troop for side in state.sides for troop in side.troops if not troop.withdrawn]
+    troops = [troop for side in state.sides for troop in side.troops if fielded(troop)]
     return {troop.key: Count(troop.casualties, troop.starting, whole[troop.side]) for troop in troops}
 
 

@@ -1,0 +1,1 @@
+"""Events, objectives and arrivals. A system takes part by describing itself in `EventRules`."""
