@@ -73,9 +73,9 @@ class Panel(anywidget.AnyWidget):
     html = traitlets.Unicode().tag(sync=True)
     error = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self) -> None:
+    def __init__(self, **keywords: Any) -> None:
         # anywidget keeps one copy of the styles for each id, and each copy slows every repaint.
-        super().__init__(_dom_classes=self.classes.split(), _anywidget_id="battlebook")
+        super().__init__(_dom_classes=self.classes.split(), _anywidget_id="battlebook", **keywords)
         self._answering = threading.Lock()
         self.on_msg(self._received)
         tie_to_cell(self)
@@ -129,8 +129,9 @@ class Panel(anywidget.AnyWidget):
 class Group(ipywidgets.Box):  # type: ignore[misc]
     """A row of widgets, or a column. The classes place it."""
 
-    def __init__(self, children: Sequence[Any] = (), classes: str = "", column: bool = False) -> None:
-        super().__init__(children, _dom_classes=[*classes.split(), "widget-vbox" if column else "widget-hbox"])
+    def __init__(self, children: Sequence[Any] = (), classes: str = "", column: bool = False, **keywords: Any) -> None:
+        direction = "widget-vbox" if column else "widget-hbox"
+        super().__init__(children, _dom_classes=[*classes.split(), direction], **keywords)
         tie_to_cell(self)
 
     def __repr__(self) -> str:

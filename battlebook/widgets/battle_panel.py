@@ -1,27 +1,42 @@
 """A panel that shows a battle, follows it, and can change it."""
 
-from typing import Any
+from typing import Any, ClassVar, Self
 
 from battlebook.battle import Battle
 from battlebook.engine.edits import Change
+from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import editables
 from battlebook.widgets.base import Panel
 from battlebook.widgets.forms import filled_in
+from battlebook.widgets.live import HasLive
 
 
 def as_battle(source: Battle | Scenario) -> Battle:
     return source if isinstance(source, Battle) else Battle(source)
 
 
-class BattlePanel(Panel):
+class BattlePanel(HasLive, Panel):
     """Templates get `battle`, `state`, the system's vocabulary, and `choices` by `(actor key, what)`."""
 
-    def __init__(self, source: Battle | Scenario) -> None:
+    suits: ClassVar[str] = ""  # The name of the only system that it can show, if it cannot show them all.
+
+    def __new__(cls, source: Any = None, *args: Any, **keywords: Any) -> Self:
+        # Checked here, before a subclass's `__init__` can trip over another system's state.
+        if cls.suits and source is not None:
+            system = source.system if isinstance(source, Battle) else source.rule_system
+            if system.name != cls.suits:
+                raise BattlebookError(
+                    f"{cls.__name__} is for {cls.suits.title()} battles, and this is a {system.name.title()} one."
+                )
+        panel: Self = super().__new__(cls)
+        return panel
+
+    def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
         self.battle = as_battle(source)
         self._slide: object = None  # The action that a slider is still revising, with the slider.
         self._asleep = False
-        super().__init__()
+        super().__init__(**keywords)
         # By this, a button finds the dice box of its own battle.
         self.add_class(f"bb-battle-{id(self.battle)}")
         self.battle.watch(self._followed)
@@ -76,3 +91,4 @@ class BattlePanel(Panel):
     def _followed(self) -> None:
         if self.comm and not self._asleep:
             self.redraw()
+        self.announce()
