@@ -113,7 +113,7 @@ class NewCommander(Edit):
         return told(unit, text)
 
 
-class Reinforce(Edit, spec.Unit):
+class Reinforce(Edit, spec.Company):
     """A new unit arrives. If initiative has been rolled, it first acts next round."""
 
     label = "Reinforcements"

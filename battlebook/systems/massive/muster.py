@@ -4,13 +4,16 @@ import math
 from fractions import Fraction
 
 from battlebook.engine.state import key_of
+from battlebook.systems.massive import outlines
 from battlebook.systems.massive import scenario as spec
+from battlebook.systems.massive.outlines import Spot
 from battlebook.systems.massive.ratings import TABLE
 from battlebook.systems.massive.state import (
     MODES,
     Area,
     Attacks,
     Circumstance,
+    Corner,
     Creature,
     Going,
     Massive,
@@ -55,7 +58,7 @@ def start(scenario: spec.MassiveScenario) -> Massive:
     return battle
 
 
-def new_unit(battle: Massive, side: Side, unit: spec.Unit, down_the_line: float) -> Unit:
+def new_unit(battle: Massive, side: Side, unit: spec.Company, down_the_line: float) -> Unit:
     """A unit with no `at` stands that far down its side's line, from 0 to 1."""
     key = f"{side.key}/{key_of('units', unit.name)}"
     x, y = unit.at or ((battle.width or 1400) * (1, 6)[side.side] / 7, (battle.height or 900) * down_the_line)
@@ -101,7 +104,7 @@ def rating(creatures: list[Creature], kind: Attacks, table: dict[str, str]) -> t
     return int(whole), [f"{kind.name.title()}: {terms} = {whole:,}{rounding}"]
 
 
-def _built(unit: spec.Unit, creatures: list[Creature], table: dict[str, str]) -> tuple[spec.Unit, list[str]]:
+def _built(unit: spec.Company, creatures: list[Creature], table: dict[str, str]) -> tuple[spec.Company, list[str]]:
     """The unit with the ratings that its creatures give it, and the working."""
     melee, for_melee = rating(creatures, Attacks.MELEE, table)
     ranged, for_ranged = rating(creatures, Attacks.RANGED, table)
@@ -126,7 +129,7 @@ def _built(unit: spec.Unit, creatures: list[Creature], table: dict[str, str]) ->
 
 def _creature(given: spec.Creature, commander: str) -> Creature:
     attacks = (Attacks.MELEE if given.melee else 0) | (Attacks.RANGED if given.range else 0)
-    return Creature(given.name, given.count, given.cr, given.name.casefold() == commander.casefold(), Attacks(attacks))
+    return Creature(given.name, given.count, given.counts_as, given.name.casefold() == commander.casefold(), Attacks(attacks))
 
 
 def by_death(creatures: list[Creature]) -> list[Creature]:
@@ -142,6 +145,7 @@ def new_circumstance(owner: str, side: int, given: spec.Circumstance) -> Circums
 def new_area(area: spec.Area) -> Area:
     key, (going, open_to) = key_of("battle", "terrain", area.name), KINDS[area.kind]
     usual_grants = [spec.Circumstance(name="Higher ground")] if area.kind == "hill" else []
+    outline, (x, y), (wide, high) = _form(area)
     return Area(
         key=key,
         name=area.name,
@@ -149,11 +153,26 @@ def new_area(area: spec.Area) -> Area:
         going=Going[(area.going or going).upper()],
         open_to=sum(MODES[mode] for mode in {"fly", *(open_to if area.open_to is None else area.open_to)}),
         grants=[new_circumstance(key, 0, each) for each in (usual_grants if area.grants is None else area.grants)],
-        x=float(area.at[0]),
-        y=float(area.at[1]),
-        half_width=area.size[0] / 2,
-        half_height=area.size[1] / 2,
+        x=float(x),
+        y=float(y),
+        half_width=wide / 2,
+        half_height=high / 2,
         cos=math.cos(math.radians(area.angle)),
         sin=math.sin(math.radians(area.angle)),
         oval=area.shape == "oval",
+        outline=[Corner(float(east), float(south)) for east, south in outline],
     )
+
+
+def _form(area: spec.Area) -> tuple[list[Spot], Spot, tuple[float, float]]:
+    """Its outline, unless it is a box or an oval; a point in the middle of it; and its size."""
+    if area.at and area.size:
+        return [], area.at, area.size
+    if area.width:
+        outline = outlines.along(area.path, area.width)
+        middle = outlines.middle_of_path(area.path)
+    else:
+        outline = outlines.as_ring(area.points)
+        middle = outlines.middle_of_ring(outline)
+    xs, ys = zip(*outline, strict=True)
+    return outline, middle, (max(xs) - min(xs), max(ys) - min(ys))

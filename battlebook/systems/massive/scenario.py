@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from battlebook.engine.events.entries import Arriving
 from battlebook.engine.model import (
     MAX_LIST,
     Amount,
@@ -21,11 +22,14 @@ from battlebook.engine.model import (
 from battlebook.engine.picture import embedded
 from battlebook.engine.scenario import Scenario, two_sides
 from battlebook.engine.state import MAX_STAT
+from battlebook.systems.massive.outlines import enclosed
 from battlebook.systems.massive.ratings import challenge, fraction
 from battlebook.systems.massive.switches import HouseRules
 
 MAX_MORALE = 10
 MAX_AREAS = 40
+MAX_POINTS = 40  # In one path or outline.
+MAX_POWERS = 10
 
 
 def _pair(typed: Any) -> Any:
@@ -37,6 +41,9 @@ def _pair(typed: Any) -> Any:
 
 Feet = Annotated[float, Field(ge=-MAX_STAT, le=MAX_STAT), Whole]
 Point = Annotated[tuple[Feet, Feet], BeforeValidator(_pair)]
+Size = Annotated[tuple[Positive, Positive], BeforeValidator(_pair)]
+Points = Annotated[list[Point], Field(max_length=MAX_POINTS)]
+MoraleChange = Annotated[int, Field(ge=-2 * MAX_MORALE, le=2 * MAX_MORALE), Whole]
 Challenge = Annotated[str, BeforeValidator(challenge)]
 Mode = Annotated[Literal["fly", "swim", "climb", "burrow"], Keyword]
 Applies = Annotated[Literal["both", "melee", "ranged"], Keyword]
@@ -46,11 +53,25 @@ Kind = Literal["open", "hill", "woods", "marsh", "rubble", "water", "cliff", "wa
 class Creature(Model):
     name: Name
     count: Count = 1
-    cr: Challenge
+    cr: Challenge | None = None
+    level: Annotated[int, Field(ge=1, le=20), Whole] | None = None  # For a player character, in place of `cr`.
     speed: Annotated[int, Field(ge=0, le=MAX_STAT // 10), Whole] = 30  # As in its stat block.
     range: Positive | None = None  # None: it has no ranged attack.
     melee: bool = True
     modes: list[Mode] = []
+
+    @model_validator(mode="after")
+    def _monster_or_character(self) -> Self:
+        if (self.cr is None) == (self.level is None):
+            raise problem(f"{self.name} needs either a 'cr' or, for a player character, a 'level'")
+        return self
+
+    @property
+    def counts_as(self) -> str:
+        """Its CR. A character's is half their level, rounded down."""
+        if self.level is None:
+            return str(self.cr)
+        return "1/2" if self.level == 1 else str(self.level // 2)
 
 
 class Circumstance(Model):
@@ -58,7 +79,26 @@ class Circumstance(Model):
     applies: Applies = "both"
 
 
-class Unit(Model):
+class Power(Model):
+    """A prepared effect. One that takes something away is aimed at enemies, and any other at friends."""
+
+    name: Name
+    rating: Annotated[Stat, Field(title="Change to ratings")] = 0
+    morale: Annotated[MoraleChange, Field(title="Change to Morale")] = 0
+    range: Amount = 0  # It always reaches as far as contact.
+    targets: Annotated[int, Field(ge=1, le=MAX_LIST, title="Units struck"), Whole] = 1
+    uses: Amount = 1
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if not self.rating and not self.morale:
+            raise problem(f"{self.name} does nothing: give it a 'rating' or a 'morale' to add, such as -3")
+        return self
+
+
+class Company(Model):
+    """A unit's own keys, whether it is in the scenario or joins at the table."""
+
     name: Name
     commander: Name | None = None
     leader: Stat = 0
@@ -74,6 +114,8 @@ class Unit(Model):
     creatures: Annotated[list[Creature], Field(max_length=MAX_LIST), Unique] = []
     circumstances: Annotated[list[Circumstance], Field(max_length=MAX_LIST), Unique] = []
     reported: Name | None = None  # How many the players believe that there are.
+    hidden: bool = False
+    powers: Annotated[list[Power], Field(max_length=MAX_POWERS), Unique] = []
 
     @model_validator(mode="after")
     def _typed_or_built(self) -> Self:
@@ -88,23 +130,46 @@ class Unit(Model):
         return self
 
 
+class Unit(Arriving, Company):
+    pass
+
+
 class Side(Model):
     name: Name
     units: Annotated[list[Unit], Field(min_length=1, max_length=MAX_LIST), Unique]
 
 
 class Area(Model):
-    """Its kind gives its look, and whichever of `going`, `open_to` and `grants` are left out."""
+    """Its kind gives its look, and whichever of `going`, `open_to`, `grants` and `cover` are left out."""
 
     name: Name
     kind: Annotated[Kind, Keyword] = "open"
-    at: Annotated[Point, Field(title="Centre (east, south)")]
-    size: Annotated[tuple[Positive, Positive], BeforeValidator(_pair), Field(title="Size (wide, high)")]
+    at: Annotated[Point | None, Field(title="Centre (east, south)")] = None
+    size: Annotated[Size | None, Field(title="Size (wide, high)")] = None
     shape: Annotated[Literal["box", "oval"], Keyword] = "box"
     angle: Annotated[float, Field(ge=-360, le=360), Whole] = 0
     going: Annotated[Literal["normal", "double", "blocked"] | None, Keyword] = None
     open_to: list[Mode] | None = None
     grants: Annotated[list[Circumstance], Field(max_length=10), Unique] | None = None
+    cover: Amount | None = None
+    path: Points = []  # The middle line of a wall, river or road.
+    width: Annotated[Positive | None, Field(title="Width of a path")] = None
+    points: Points = []  # The corners of any outline.
+
+    @model_validator(mode="after")
+    def _has_one_shape(self) -> Self:
+        shapes = [given for given in (self.at or self.size, self.path, self.points) if given]
+        if len(shapes) != 1 or (self.at is None) != (self.size is None):
+            raise problem(f"{self.name} needs just one of these: 'at' and 'size', 'path' and 'width', or 'points'")
+        if bool(self.path) != bool(self.width):
+            raise problem(f"{self.name} needs both 'path' and 'width' (in feet), or neither")
+        if not self.at and (self.angle or self.shape != "box"):
+            raise problem(f"{self.name} takes its form from its points, so leave out 'shape' and 'angle'")
+        if self.path and len(set(self.path)) < 2:
+            raise problem(f"the path of {self.name} needs at least two different points", "path")
+        if self.points and not enclosed(self.points):
+            raise problem(f"the points of {self.name} enclose nothing: list three or more corners in order", "points")
+        return self
 
 
 class Map(Model):
@@ -120,6 +185,14 @@ class MassiveScenario(Scenario):
     map: Map | None = None
     terrain: Annotated[list[Area], Field(max_length=MAX_AREAS), Unique] = []
     sides: Annotated[list[Side], AfterValidator(two_sides)]
+
+    @model_validator(mode="after")
+    def _only_enemies_hide(self) -> Self:
+        for index, unit in enumerate(self.sides[0].units):
+            if unit.hidden:
+                message = f"{unit.name} is the players' own, and only an enemy unit can be hidden from them"
+                raise problem(message, "sides", 0, "units", index, "hidden")
+        return self
 
     @model_validator(mode="after")
     def _on_the_map(self) -> Self:

@@ -138,6 +138,12 @@ class Side(Actor):
     units: list[Unit]
 
 
+@dataclass
+class Corner:
+    x: float
+    y: float
+
+
 @dataclass(kw_only=True, eq=False)
 class Area(Actor):
     kind: str
@@ -151,6 +157,7 @@ class Area(Actor):
     cos: float
     sin: float
     oval: bool
+    outline: list[Corner] = field(default_factory=list)  # Clockwise. With none, it is a box or an oval.
 
     def corners(self) -> list[tuple[float, float]]:
         """Where a route may turn to get round it, in order."""
