@@ -3,11 +3,11 @@ title: Night at the grain elevator
 briefing: >
   Four winters after the cities fell, the dead have found the last full silo on the plains. They do not
   tire and they do not run. The townsfolk have a wall of school buses, one tanker of diesel and a
-  generator that will not last until dawn. Retire the floodlights when it fails.
+  generator that will not last until dawn.
 players_briefing: >
   The dead have found the silo, and without its grain nobody sees the spring. The buses are chained into
   a wall, the ditch is full of diesel and the combine still starts. Hold until there are none left to
-  come.
+  come, or until the sun is up.
 sides:
   - name: Townsfolk
     leader: {name: The sheriff, intelligence: 3, influence: 3, willpower: 3, drama_points: 2}
@@ -36,3 +36,9 @@ sides:
     modifiers:
       - {name: Outnumbering, value: 4}
       - {name: Fear, value: 2}
+events:
+  - name: The generator fails
+    when: {round: 3, chance: 40%}
+    remove: [Floodlights]
+    say: The generator coughs twice, and the yard goes dark.
+  - {name: Sunrise, when: {round: 17}, win: Townsfolk, say: "The light reaches the silo, and the dead turn away."}

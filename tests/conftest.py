@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from battlebook.engine import house_rules, system
 from battlebook.engine.compiler.cache import compile_apart
 from battlebook.engine.system import system_named, system_names
 
@@ -35,3 +36,10 @@ def lab(_lab):
     yield _lab
     _lab.reset()
     assert _lab.blocked == []
+
+
+@pytest.fixture
+def own_definitions(monkeypatch):
+    """Whatever system or house rule the test defines is forgotten afterwards."""
+    monkeypatch.setattr(system, "_systems", dict(system._systems))
+    monkeypatch.setattr(house_rules, "_defined", {})

@@ -4,21 +4,60 @@ import json
 import math
 import random
 import re
+from functools import cache
 
 import pytest
 
 import battlebook
-from battlebook import Battle
+from battlebook import Battle, reports, whatif
 from battlebook.battle.position import Position
 from battlebook.engine.system import system_named, system_names
+from battlebook.widgets import PlayersScreen, WhatIfLab
+from battlebook.widgets.base import discard, within
 from tests.kit import DATA, ROOT, SCENARIOS, act_at_random, ending, example, standing
 
 EXPECTED = json.loads((DATA / "expected.json").read_text())
 
 
-@pytest.fixture(params=SCENARIOS, ids=lambda path: path.stem)
-def scenario(request):
-    return battlebook.load(request.param)
+FOURTH = ROOT / "docs" / "own-system.md"
+
+
+@cache
+def fourth_system():
+    """The system that the manual builds outside the package, and its scenario."""
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", FOURTH.read_text(encoding="utf-8"), re.DOTALL)[1], names)
+    return names["ford"].rule_system, names["ford"]
+
+
+@pytest.fixture(params=[*SCENARIOS, FOURTH], ids=lambda path: path.stem)
+def scenario(request, own_definitions):
+    if request.param != FOURTH:
+        return battlebook.load(request.param)
+    system, ford = fourth_system()
+    battlebook.register(system)
+    return ford
+
+
+def test_a_system_from_outside_gets_every_tool(own_definitions, tmp_path):
+    system, ford = fourth_system()
+    battlebook.register(system)
+    battle = Battle(ford, seed=1)
+    screen = battlebook.show(battle)
+    screen.controls.act("enter", dice="3 3")
+    assert screen.tools.act("change", who="Fyrd", field="drill", value="5")
+    assert screen.lines.act("amend")
+    # 3 + 5 against 3 + 1 + 2.
+    assert battle.forces["ranks"].tolist() == [10, 6]
+    for at in range(len(screen.tabs.children)):
+        screen.tabs.selected_index = at
+    screen.odds.worker.wait()
+    assert (screen.odds.odds.slow, screen.odds.error) == ("", "")
+    assert any('data-who="Raiders" data-field="ranks"' in getattr(part, "html", "") for part in within(screen))
+    assert whatif.what_matters(ford, battles=2000)["knob"][0].endswith("/drill")
+    assert "Fyrd" in reports.report(battle.play())
+    for widget in (screen, WhatIfLab(ford, folder=tmp_path), PlayersScreen(battle)):
+        discard(widget)
 
 
 def test_battles_end(scenario):

@@ -4,6 +4,7 @@ import pytest
 
 import battlebook
 from battlebook import Battle, BattlebookError
+from battlebook.battle.position import Position
 from battlebook.charts.style import SHADES
 from battlebook.reports import players_view
 from battlebook.systems.cinematic.edits import AddHero, AddModifier, Call, Reinforce, UseModifier
@@ -284,6 +285,14 @@ def test_saving_half_says_who_was_saved(siege):
     siege.next()
     # Half of 3 + 2 + 1, and the odd one goes to the type listed first.
     assert any(line.text.endswith("which saves 2 Swordsmen, 1 Archers.") for line in siege.lines)
+
+
+def test_the_assumed_tactics_follow_what_has_been_picked(siege):
+    siege.choose("Silverleaf", "Shoot")
+    siege.choose("Catapult bombs", "Next")
+    tactics = " ".join(Position.of(siege).tactics)
+    assert "Ericka stays out, Silverleaf shoots" in tactics
+    assert "Catapult bombs next round" in tactics
 
 
 def test_each_troop_type_keeps_one_colour_of_its_own_side(siege):

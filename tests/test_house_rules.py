@@ -10,11 +10,7 @@ from battlebook.engine import house_rules
 from battlebook.engine.system import system_named, system_names
 from tests.kit import SMALL, ending, example, standing
 
-
-@pytest.fixture(autouse=True)
-def notebook(monkeypatch):
-    """Each test has a notebook of its own."""
-    monkeypatch.setattr(house_rules, "_defined", {})
+pytestmark = pytest.mark.usefixtures("own_definitions")
 
 
 @pytest.fixture

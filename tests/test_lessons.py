@@ -13,7 +13,7 @@ from battlebook import Battle, BattlebookError
 from battlebook.engine.system import system_named, system_names
 from battlebook.lessons import Lesson, example, reference
 from battlebook.lessons.bench import Bench, bands
-from battlebook.lessons.coach import coaching
+from battlebook.lessons.coach import AT_THE_END, USUAL, coaching
 from battlebook.lessons.panels import Quiz
 from battlebook.systems.cinematic import rules
 from battlebook.systems.massive.screen import lesson as massive
@@ -151,14 +151,14 @@ def test_a_wrong_answer_gets_the_slip_and_the_arithmetic():
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_the_coach_follows_a_battle_that_is_never_saved(system, monkeypatch):
     monkeypatch.setattr("battlebook.lessons.coach.Battle", partial(Battle, seed=1))
-    guided, words = part(system, "battle"), coaching()
+    guided = part(system, "battle")
     battle, heard = guided.battle, []
     for _ in range(12):
         heard.append(guided.coach.tip)
         battle.next()
-    assert len(set(heard) - {words["any"]}) >= 3
+    assert len(set(heard) - {USUAL}) >= 3
     battle.play()
-    assert (battle.path, guided.coach.tip) == (None, words["over"])
+    assert (battle.path, guided.coach.tip) == (None, AT_THE_END)
     guided.coach.act("again")
     assert (guided.battle.steps, guided.coach.tip) == ([], heard[0])
     discard(guided)
@@ -166,7 +166,8 @@ def test_the_coach_follows_a_battle_that_is_never_saved(system, monkeypatch):
 
 @pytest.mark.parametrize("system", SYSTEMS)
 def test_every_tip_is_for_a_question_or_a_rule_that_exists(system):
-    tips, known = coaching()[system], system_named(system)
+    known = system_named(system)
+    tips = coaching(known.folder)
     keys = {key for name, tip in tips.items() for key in (tip if name.isdigit() else [name])}
     assert keys <= {*known.asks, *known.rulebook.rules}
 

@@ -90,6 +90,10 @@ class Position:
         """A column for each battle: its outcome (an index into `outcomes`), its rounds, then each measure."""
         import numpy as np
 
+        if type(self._state) is not system_named(self.system).state:
+            raise BattlebookError(
+                f"The system '{self.system}' has been defined again. Start or open the battle afresh."
+            )
         if not self.over:
             insist_on_rules(self._state)
         out = np.zeros((MEASURES + len(self.measures), battles), np.int64)

@@ -164,13 +164,14 @@ class System(Generic[S]):
 
 
 _systems: dict[str, System[Any]] = {}
+_by_state: dict[type, System[Any]] = {}  # Also those that have been replaced, whose battles may still be open.
 
 
 def register(system: System[S]) -> System[S]:
     """Makes a system known to scenarios, saves and screens. It replaces an earlier one of its name."""
     if system.name != keyword(system.name):
         raise BattlebookError(f"A system's name is in small letters, with no spaces: try '{keyword(system.name)}'.")
-    _systems[system.name] = system
+    _systems[system.name] = _by_state[system.state] = system
     return system
 
 
@@ -185,4 +186,4 @@ def system_named(name: str) -> System[Any]:
 
 
 def system_of(state: State) -> System[Any]:
-    return next(system for system in _systems.values() if type(state) is system.state)
+    return _by_state[type(state)]
