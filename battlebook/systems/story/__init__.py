@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from battlebook.engine.events.system import with_events
 from battlebook.engine.players import AllowList
 from battlebook.engine.rulebook import Rulebook
 from battlebook.engine.system import Campaign, Screen, System, register
@@ -10,6 +11,7 @@ from battlebook.systems.story import (
     campaign,
     doctrine,
     edits,
+    events,
     menus,
     narration,
     players,
@@ -45,7 +47,7 @@ def _lesson() -> Any:
     return course
 
 
-SYSTEM = System(
+_WITHOUT_EVENTS = System(
     name="story",
     rulebook=Rulebook.read(FOLDER / "rulebook.toml"),
     scenario=scenario.StoryScenario,
@@ -101,4 +103,4 @@ SYSTEM = System(
     plots=_plots,
     lesson=_lesson,
 )
-register(SYSTEM)
+SYSTEM = register(with_events(_WITHOUT_EVENTS, events.EVENTS))

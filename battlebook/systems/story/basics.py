@@ -1,9 +1,10 @@
 """The small rules that the others share: levels, stamina, what is on offer, points and falling."""
 
 from battlebook.engine.verbs import D20, Dice, check, note, rule
+from battlebook.systems.story.actions import NOTHING
 from battlebook.systems.story.state import (
+    CASUALTIES,
     NOBODY,
-    NOTHING,
     Beat,
     Character,
     Check,
@@ -18,7 +19,8 @@ from battlebook.systems.story.state import (
 from battlebook.systems.story.switches import Fatigue
 
 TARGET = 10
-FAILURE, DEATH = -5, -10
+FAILURE = -5
+DEATH = -10
 HELP = 5
 
 
@@ -130,8 +132,11 @@ def beaten(hero: Character) -> bool:
 @rule
 def begin_fight(battle: Story, index: int, foes: int, level: int, bonus: int) -> None:
     fight = battle.fight
-    fight.encounter, fight.level, fight.foes, fight.first_foes = index, level, foes, foes
-    fight.points, fight.bonus = battle.encounters[index].points, bonus
+    fight.encounter = index
+    fight.level = level
+    fight.foes = fight.first_foes = foes
+    fight.points = battle.encounters[index].points
+    fight.bonus = bonus
     fight.round = fight.helps = fight.kills = fight.wounds = fight.press = fight.ambush = 0
     fight.result = Result.OPEN
     fight.replaced = False
@@ -146,6 +151,22 @@ def score(battle: Story, hero: Character, points: int) -> None:
 
 
 @rule
+def book_points(hero: Character, phase: int) -> None:
+    """Points that no phase accounts for go to this one."""
+    booked = 0
+    for deed in hero.deeds:
+        booked += deed.points
+    hero.deeds[phase].points += hero.points - booked
+
+
+@rule
+def remeasure_stamina(hero: Character) -> None:
+    """Stamina follows a change of Constitution."""
+    hero.stamina += hero.constitution - hero.rested
+    hero.rested = hero.constitution
+
+
+@rule
 def become(battle: Story, hero: Character, status: Status) -> None:
     if status == Status.DEAD and not hero.dead:
         hero.died_in = battle.round
@@ -157,7 +178,9 @@ def become(battle: Story, hero: Character, status: Status) -> None:
     hero.down = status != Status.FIGHTING
     hero.dead = status == Status.DEAD
     hero.dying = False
-    hero.fell = hero.fell or (hero.down and status != Status.WITHDRAWN)
+    hero.casualty = status in CASUALTIES
+    hero.absent = status == Status.TO_COME or (hero.absent and status == Status.WITHDRAWN)
+    hero.fell = hero.fell or hero.casualty
 
 
 @rule
@@ -181,5 +204,6 @@ def fall(battle: Story, hero: Character, died: bool) -> None:
 
 @rule
 def revives(battle: Story, hero: Character) -> bool:
-    vigour, past_zero = (hero.constitution - 10) // 2, max(0, -hero.hit_points) // 10
+    vigour = (hero.constitution - 10) // 2
+    past_zero = max(0, -hero.hit_points) // 10
     return check(battle, "revival", hero, D20, ("Constitution", vigour), ("for damage past zero", -past_zero)) >= TARGET

@@ -11,19 +11,16 @@ from battlebook.systems.story.state import Character, Story
 
 RECOVERED = 0.5
 RECOVERY = "Lost hit points that heal"
-PLANS = {"plan", "missions", "runner"}  # They name things in the old scenario.
+PLANS = {"plan", "missions", "runner", "arrives"}  # They belong to the old scenario.
 
 
 def carry(scenario: StoryScenario, battle: Story, following: Row, recovered: Fraction, enemy: bool) -> list[str]:
-    party, notes = following["party"], []
-    before = [each.model_dump(mode="json", exclude_defaults=True, exclude=PLANS) for each in scenario.party]
+    party = following["party"]
+    notes = []
+    before = [given.model_dump(mode="json", exclude_defaults=True, exclude=PLANS) for given in scenario.party]
     for hero in battle.party:
         if hero.dead:
-            put(party, hero.name, None)
-            for other in party:
-                if (other.get("runner") or "").casefold() == hero.name.casefold():
-                    del other["runner"]
-            notes.append(f"{hero.name} died, and leaves the party.")
+            notes += _bury(hero, following)
             continue
         was = namesake(before, hero.name) or _newcomer(hero)
         entry = namesake(party, hero.name) or was
@@ -34,6 +31,29 @@ def carry(scenario: StoryScenario, battle: Story, following: Row, recovered: Fra
         points = counted(entry["superiority_points"], "Superiority Point")
         notes.append(f"{hero.name}: {', '.join(filter(None, [health, *hero.wounds, *purse, points]))}.")
     someone_left(party, "The party")
+    return notes
+
+
+def _bury(hero: Character, following: Row) -> list[str]:
+    """Takes them out of the next scenario, with every mention of them."""
+
+    def is_hero(name: str | None) -> bool:
+        return (name or "").casefold() == hero.name.casefold()
+
+    party = following["party"]
+    put(party, hero.name, None)
+    notes = [f"{hero.name} died, and leaves the party."]
+    for other in party:
+        if is_hero(other.get("runner")):
+            del other["runner"]
+    for event in following.get("events", []):
+        if is_hero(event.get("when", {}).get("falls")):
+            del event["when"]
+            notes.append(f"{event['name']} waited for {hero.name} to fall, and now waits for the GM.")
+        for name in [name for name in event.get("change", {}) if is_hero(name.split("/")[0])]:
+            del event["change"][name]
+        if "remove" in event:
+            event["remove"] = [name for name in event["remove"] if not is_hero(name)]
     return notes
 
 
@@ -57,5 +77,5 @@ def _gains(battle: Story, hero: Character, was: Row) -> Row:
         "superiority_points": hero.full_superiority + won.superiority,
         "money": was.get("money", 0) + won.money,
         "fame": was.get("fame", 0) + won.fame,
-        "rewards": [*was.get("rewards", []), f"{battle.name}: {record}"],
+        "rewards": was.get("rewards", []) + ([] if hero.absent else [f"{battle.name}: {record}"]),
     }

@@ -6,7 +6,8 @@ from battlebook.systems.story.state import NOBODY, Beat, Character, Cue, Encount
 
 DANGER_SENSE = 4
 EDGE = 2  # What Nimble Footwork adds to an armour class, and Sure Strike to an attack.
-NIMBLE_PRICE, SURE_PRICE = 1, 2
+NIMBLE_PRICE = 1
+SURE_PRICE = 2
 CERTAIN = 10**12  # Chances are whole numbers out of this, so that 0.07 is exactly 7 faces of a d100.
 FATIGUE_RISK = CERTAIN // 20
 
@@ -108,8 +109,9 @@ def invoke(battle: Story, hero: Character, encounter: Encounter) -> None:
 @rule
 def cued(encounter: Encounter, round_: int, cue: Cue) -> int:
     count = 0
-    for event in encounter.events:
-        count += event.round == round_ and event.cue == cue
+    for listed in encounter.events:
+        if listed.round == round_ and listed.cue == cue:
+            count += 1
     return count
 
 
@@ -120,7 +122,7 @@ def attacks(battle: Story, encounter: Encounter, cue: Cue) -> int:
     if cue == Cue.MELEE:
         return fight.foes
     if cue == Cue.REPLACEMENT:
-        return int(fight.replaced)
+        return 1 if fight.replaced else 0
     if cue == Cue.PRESS:
         return fight.press
     return cued(encounter, fight.round, cue) + (fight.ambush if cue == Cue.EXPOSED and fight.round == 1 else 0)

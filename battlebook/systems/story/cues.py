@@ -27,8 +27,8 @@ def foe_line(foe: Foe) -> str:
 
 def conditions(battle: Story, encounter: Encounter) -> list[str]:
     """What holds throughout."""
-    foe, lines = battle.foes[encounter.foe], []
-    lines.append(foe_line(foe))
+    foe = battle.foes[encounter.foe]
+    lines = [foe_line(foe)]
     if encounter.replacement == encounter.foe:
         lines.append("Each foe that falls is replaced")
     elif encounter.replacement != NOBODY:
@@ -48,7 +48,9 @@ def conditions(battle: Story, encounter: Encounter) -> list[str]:
 
 def round_cues(battle: Story) -> list[list[str]]:
     """For each round of the encounter under way, what the character faces if no foe falls."""
-    encounter, foes, rounds = battle.encounters[battle.fight.encounter], battle.fight.first_foes, []
+    encounter = battle.encounters[battle.fight.encounter]
+    foes = battle.fight.first_foes
+    rounds = []
     for number in range(1, encounter.rounds + 1):
         foes += cued(encounter, number, Cue.ARRIVAL)
         lines = [counted(foes, "foe")] if foes else []
@@ -56,7 +58,9 @@ def round_cues(battle: Story) -> list[list[str]]:
             attacks = counted(encounter.ambush, "exposed attack")
             lines.append(f"Perception (+{DANGER_SENSE} with danger sense), or {attacks}")
         if encounter.press:
-            lines += ["Conviction check"] * (number == 1) + [f"{encounter.press} attacks, less its degree"]
+            if number == 1:
+                lines.append("Conviction check")
+            lines.append(f"{encounter.press} attacks, less its degree")
         lines += [counted(count, noun) for cue, noun in ATTACKS.items() if (count := cued(encounter, number, cue))]
         rounds.append(lines)
     return rounds
@@ -69,7 +73,11 @@ def secret(battle: Story, which: Secret) -> str:
         case Secret.FOES:
             return f"The enemy fields: {', '.join(foe.name for foe in battle.foes)}."
         case Secret.PLAN:
-            needs = [f"{each.name} needs {each.min_encounters}" for each in battle.outcomes if each.min_encounters]
+            needs = [
+                f"{outcome.name} needs {outcome.min_encounters}"
+                for outcome in battle.outcomes
+                if outcome.min_encounters
+            ]
             needed = f"Encounters survived: {', '.join(needs)}." if needs else "No number of encounters is required."
             return f"The battle will last {counted(battle.phases, 'phase')}. {needed}"
         case Secret.OFFENSIVE if battle.min_offensive:
@@ -77,5 +85,6 @@ def secret(battle: Story, which: Secret) -> str:
         case Secret.OFFENSIVE:
             return "Nobody is bound to take an offensive encounter."
         case Secret.THRESHOLDS:
-            return f"Points needed: {', '.join(f'{each.name} {each.at}' for each in battle.outcomes[1:]) or 'none'}."
+            thresholds = [f"{outcome.name} {outcome.at}" for outcome in battle.outcomes[1:]]
+            return f"Points needed: {', '.join(thresholds) or 'none'}."
     return ""

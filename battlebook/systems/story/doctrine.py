@@ -2,8 +2,9 @@
 
 from battlebook.engine.system import Chosen
 from battlebook.engine.verbs import rule
+from battlebook.systems.story.actions import HEAL_ANYONE, REST, healing, is_encounter, naming_level
 from battlebook.systems.story.basics import can_be_saved, first_at, hurt, level_of, on_offer
-from battlebook.systems.story.state import HEAL, HEAL_ANYONE, LEVELS, NOBODY, REST, Character, Status, Story
+from battlebook.systems.story.state import NOBODY, Character, Status, Story
 
 EASY = 5
 NO_PENALTY = 4  # How far stamina can be overdrawn for free.
@@ -17,10 +18,10 @@ def wish(battle: Story, hero: Character) -> int:
     if entry == HEAL_ANYONE or (hero.healer and not planned):
         patient = neediest(battle, hero, planned)
         if patient != NOBODY:
-            return HEAL - patient
+            return healing(patient)
     if not planned:
         return best_within_reach(battle, hero)
-    return entry if entry >= 0 and on_offer(battle, battle.encounters[entry]) else REST
+    return entry if is_encounter(entry) and on_offer(battle, battle.encounters[entry]) else REST
 
 
 @rule
@@ -29,15 +30,15 @@ def action(battle: Story, hero: Character) -> int:
     if hero.guarding:
         return battle.vigil
     wanted = wish(battle, hero)
-    if wanted < 0 or battle.open_menu or battle.encounters[wanted].first:
+    if not is_encounter(wanted) or battle.open_menu or battle.encounters[wanted].first:
         return wanted
-    return LEVELS - level_of(battle.encounters[wanted].points)
+    return naming_level(level_of(battle.encounters[wanted].points))
 
 
 @rule
 def title(battle: Story, hero: Character) -> int:
     wanted = wish(battle, hero)
-    if wanted >= 0 and level_of(battle.encounters[wanted].points) == battle.fight.level:
+    if is_encounter(wanted) and level_of(battle.encounters[wanted].points) == battle.fight.level:
         return wanted
     return first_at(battle, battle.fight.level)
 
@@ -47,10 +48,12 @@ def best_within_reach(battle: Story, hero: Character) -> int:
     reach = hero.stamina + NO_PENALTY
     if 2 * hero.hit_points <= hero.full_hit_points and hurt(hero):
         reach = min(reach, EASY if 4 * hero.hit_points > hero.full_hit_points else 0)
-    best, points = REST, 0
+    best = REST
+    points = 0
     for index, encounter in enumerate(battle.encounters):
         if points < encounter.points <= reach and on_offer(battle, encounter):
-            best, points = index, encounter.points
+            best = index
+            points = encounter.points
     worth_resting = points < EASY and hero.stamina < hero.constitution and battle.round < battle.phases
     return REST if worth_resting else best
 
@@ -67,7 +70,8 @@ def neediest(battle: Story, healer: Character, even_the_hurt: bool) -> int:
         if other.status == Status.FALLEN and fallen == NOBODY:
             fallen = index
         elif lost > most and not other.down and other is not healer:
-            worst, most = index, lost
+            worst = index
+            most = lost
     if even_the_hurt:
         return worst if fallen == NOBODY else fallen
     return fallen if battle.round < battle.phases else NOBODY
@@ -77,7 +81,7 @@ def tactics(battle: Story, chosen: Chosen) -> list[str]:
     def named(names: list[str]) -> str:
         return ", ".join(names[:8]) + (f" and {len(names) - 8:,} more" if len(names) > 8 else "")
 
-    party = [hero for hero in battle.party if hero.status <= Status.FALLEN]
+    party = [hero for hero in battle.party if hero.status in (Status.FIGHTING, Status.FALLEN, Status.TO_COME)]
     unplanned = [hero for hero in party if len(hero.plan) < battle.phases]
     groups = {
         "Following a plan, and resting when its entry is not on offer": [hero for hero in party if hero.plan],
@@ -89,6 +93,6 @@ def tactics(battle: Story, chosen: Chosen) -> list[str]:
     }
     lines = [f"{what}: {named([hero.name for hero in who])}." for what, who in groups.items() if who]
     if battle.round == 0 and battle.missions:
-        planned = [each.name for each in battle.missions if each.scout != NOBODY and not each.tried]
+        planned = [mission.name for mission in battle.missions if mission.scout != NOBODY and not mission.tried]
         lines.append(f"Scouting still to come: {named(planned) or 'none'}.")
     return [*lines, "Nobody helps another, spends Superiority Points or takes a battle wound."]

@@ -89,7 +89,7 @@ class Award(Edit):
 class ChangeResult(Edit):
     """Change how a past encounter ended. Points, encounters won and the character's state follow.
 
-    Leave the phase empty for their latest.
+    Leave the phase empty for their latest; 0 is a scout's fight with guards.
     """
 
     label = "Change a result"
@@ -97,25 +97,23 @@ class ChangeResult(Edit):
 
     character: Who
     result: Annotated[Literal["survived", "unrewarded", "failed", "died"], Keyword] = "survived"
-    phase: Positive | None = None
+    phase: Amount | None = None
 
     def apply(self, battle: Story) -> Said:
         hero = battle.find(self.character, Character)
-        past = [at for at, deed in enumerate(hero.deeds) if results.is_past(deed)]
-        phase = self.phase or max(past, default=battle.round)
+        past = [at for at, deed in enumerate(hero.deeds) if deed.result != Result.OPEN]
+        phase = max(past, default=battle.round) if self.phase is None else self.phase
         if phase not in past:
             raise BattlebookError(f"{hero.name} has no finished encounter in phase {phase}.")
         deed = hero.deeds[phase]
         result = Result[self.result.upper()]
-        title = action_name(battle, deed.action)
+        title = f"phase {phase}, {action_name(battle, deed.action)}" if phase else "scouting"
         if result == deed.result:
             raise BattlebookError(f"That is already {hero.name}'s result in {title}")
-        results.change_result(battle, hero, phase, result)
+        remarks = results.change_result(battle, hero, phase, result)
         score = f"It scores {minus(deed.points)}, for {minus(hero.points)} in all"
-        return openly(
-            f"{hero.name}, phase {phase}, {title}: the result is now {self.result}. "
-            f"{score}, and {hero.name} is {status(hero)}."
-        )
+        text = f"{hero.name}, {title}: the result is now {self.result}. {score}, and {hero.name} is {status(hero)}."
+        return Said(" ".join([text, *remarks]), text)
 
 
 class GoNext(Edit):
@@ -218,7 +216,8 @@ class NewDay(Edit):
 
     def apply(self, battle: Story) -> Said:
         for hero in battle.party:
-            hero.superiority, hero.superiority_spent = hero.full_superiority, []
+            hero.superiority = hero.full_superiority
+            hero.superiority_spent = []
         return openly("Everyone's Battlefield Superiority Points return.")
 
 
@@ -268,7 +267,8 @@ class Adapt(Edit):
     replaced_by: Annotated[str | None, Pick(Foe)] = None
 
     def apply(self, battle: Story) -> Said:
-        encounter, foe = battle.find(self.encounter, Encounter), battle.find(self.foe, Foe)
+        encounter = battle.find(self.encounter, Encounter)
+        foe = battle.find(self.foe, Foe)
         encounter.foe = battle.foes.index(foe)
         encounter.replacement = battle.foes.index(battle.find(self.replaced_by, Foe)) if self.replaced_by else NOBODY
         return Said(f"{encounter.name} is now fought against {foe.name}.")

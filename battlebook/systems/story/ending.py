@@ -24,7 +24,8 @@ def earned(battle: Story) -> int:
     """The outcome, if the battle ended now."""
     if battle.foregone != NOBODY:
         return battle.foregone
-    total, best = party_total(battle) + battle.factor, 0
+    total = party_total(battle) + battle.factor
+    best = 0
     for index, outcome in enumerate(battle.outcomes):
         if total >= outcome.at and battle.encounters_won >= outcome.min_encounters:
             best = index
@@ -46,11 +47,16 @@ def reckon(battle: Story) -> None:
 
 
 @rule
+def unpaid(hero: Character) -> bool:
+    return not (hero.paid or hero.dead or hero.absent)
+
+
+@rule
 def roll_rewards(battle: Story) -> None:
     """Pays the next survivor, or ends the battle if all are paid."""
     for _ in range(len(battle.party)):
         hero = battle.party[battle.turn]
-        if not hero.dead and not hero.paid:
+        if unpaid(hero):
             roll_loot(battle, hero)
             return
         battle.turn = battle.turn + 1 if battle.turn + 1 < len(battle.party) else 0

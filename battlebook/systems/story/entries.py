@@ -4,13 +4,15 @@ from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator, model_validator
 
+from battlebook.engine.events.entries import Arriving
 from battlebook.engine.model import MAX_LIST, Amount, Keyword, Model, Name, Positive, Stat, Whole, keyword, problem
 from battlebook.engine.notation import parse
 from battlebook.engine.state import MAX_STAT
 
 MAX_PHASES = MAX_FOES = MAX_COMBAT_ROUNDS = 100
 MAX_SCOUTS = 2
-REST, HEALING = "Rest", "Healing Others"
+REST = "Rest"
+HEALING = "Healing Others"
 
 CheckName = Literal[
     "stealth", "perception", "intelligence", "reason", "conviction", "persuade", "medical_aid", "charisma", "athletics"
@@ -79,7 +81,8 @@ class Risks(Model):
     def _usual_unless_given(cls, given: Any, info: ValidationInfo) -> Any:
         if not isinstance(given, dict):
             return given
-        usual, typed = cls.model_fields[str(info.field_name)].default, set(map(keyword, given))
+        usual = cls.model_fields[str(info.field_name)].default
+        typed = set(map(keyword, given))
         return {key: value for key, value in usual if key not in typed} | given
 
 
@@ -193,7 +196,7 @@ class Fighter(Model):
         return [key for key in ("hit_points", "armor_class", "attack", "damage") if getattr(self, key) is None]
 
 
-class Character(Fighter):
+class Character(Arriving, Fighter):
     exposed_armor_class: Amount | None = None
     charisma: Amount = 10
     checks: Checks = Field(default_factory=Checks)
@@ -214,8 +217,14 @@ class Character(Fighter):
     fame: Stat = 0
     rewards: list[str] = []
 
+    @property
+    def comes_late(self) -> bool:
+        return self.arrives not in (None, 1)
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
+        if self.comes_late and self.missions:
+            raise problem(f"{self.name} arrives after the scouting is over", "missions")
         if (self.current_hit_points or 0) > (self.hit_points or 0):
             raise problem("'current_hit_points' needs 'hit_points' of at least as many", "current_hit_points")
         if self.exposed_armor_class is not None and self.armor_class is None:

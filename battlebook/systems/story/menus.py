@@ -5,6 +5,7 @@ from typing import NamedTuple
 from battlebook.engine.log import counted, minus, signed
 from battlebook.engine.wording import Option
 from battlebook.systems.story import scouting
+from battlebook.systems.story.actions import REST, healing, naming_level
 from battlebook.systems.story.basics import (
     DEATH,
     FAILURE,
@@ -20,20 +21,7 @@ from battlebook.systems.story.basics import (
 )
 from battlebook.systems.story.cues import check_name, level_name
 from battlebook.systems.story.entries import MAX_SCOUTS
-from battlebook.systems.story.state import (
-    HEAL,
-    LEVELS,
-    NOBODY,
-    NPC,
-    REST,
-    VIGIL,
-    Character,
-    Encounter,
-    Mission,
-    Result,
-    Status,
-    Story,
-)
+from battlebook.systems.story.state import NOBODY, NPC, VIGIL, Character, Encounter, Mission, Result, Status, Story
 from battlebook.systems.story.wording import action_name, faces_of, wording
 
 
@@ -47,7 +35,7 @@ class Cost(NamedTuple):
 
     def __str__(self) -> str:
         fatigue = f"penalty {signed(-self.penalty)}" if self.penalty else "no penalty"
-        pays = f"pays {self.points}" + f" + {self.bonus}" * bool(self.bonus)
+        pays = f"pays {self.points} + {self.bonus}" if self.bonus else f"pays {self.points}"
         return f"Costs {self.points} stamina, leaving {minus(self.stamina)}; {fatigue}; {pays}"
 
 
@@ -62,7 +50,7 @@ def menu(battle: Story) -> dict[int, Encounter]:
 
 
 def offered_at(battle: Story, level: int) -> list[Encounter]:
-    return [each for each in menu(battle).values() if level_of(each.points) == level and on_offer(battle, each)]
+    return [offer for offer in menu(battle).values() if level_of(offer.points) == level and on_offer(battle, offer)]
 
 
 def uses_left(encounter: Encounter) -> str:
@@ -77,7 +65,7 @@ def why_locked(battle: Story, encounter: Encounter) -> str:
     if encounter.first and battle.round > 1:
         return "First phase only"
     if 0 < encounter.limit <= encounter.used:
-        return "No uses left" + "; one comes back next phase" * bool(encounter.returning)
+        return "No uses left; one comes back next phase" if encounter.returning else "No uses left"
     return "Only First encounters in phase 1"
 
 
@@ -88,11 +76,12 @@ def _encounter(battle: Story, hero: Character, index: int) -> Option:
 
 
 def _patient(battle: Story, index: int) -> Option:
-    patient, name = battle.party[index], action_name(battle, HEAL - index)
+    patient = battle.party[index]
+    name = action_name(battle, healing(index))
     if not patient.dead:
-        return Option(HEAL - index, name, "Back on their feet next phase" if patient.down else "Restores hit points")
+        return Option(healing(index), name, "Back on their feet next phase" if patient.down else "Restores hit points")
     early = "" if can_be_saved(battle, patient) else "The dead can be saved only in the next phase"
-    return Option(HEAL - index, name, "The only chance: a revival check, then stand guard to the end", early)
+    return Option(healing(index), name, "The only chance: a revival check, then stand guard to the end", early)
 
 
 @wording.choice("choose what to do", "menu")
@@ -101,14 +90,14 @@ def action(battle: Story, hero: Character) -> list[Option]:
         return [_encounter(battle, hero, battle.vigil)._replace(locked="")]
     shown = [
         _encounter(battle, hero, index)
-        for index, each in menu(battle).items()
-        if battle.open_menu or (each.first and battle.round == 1)
+        for index, offer in menu(battle).items()
+        if battle.open_menu or (offer.first and battle.round == 1)
     ]
     for level in range(0 if battle.open_menu else len(battle.risks)):
         if offered := offered_at(battle, level):
-            costs = sorted({each.points for each in offered})
-            detail = " or: ".join(dict.fromkeys(str(cost(battle, hero, each)) for each in (costs[0], costs[-1])))
-            shown.append(Option(LEVELS - level, level_name(level), detail))
+            costs = sorted({offer.points for offer in offered})
+            detail = " or: ".join(dict.fromkeys(str(cost(battle, hero, points)) for points in (costs[0], costs[-1])))
+            shown.append(Option(naming_level(level), level_name(level), detail))
     shown.append(Option(REST, "Rest", f"No points; stamina returns to {hero.constitution}"))
     return shown + [
         _patient(battle, index)
@@ -125,15 +114,15 @@ def savable(battle: Story, hero: Character) -> bool:
 
 @wording.choice("choose an encounter", "menu")
 def title(battle: Story, hero: Character) -> list[Option]:
-    level = battle.fight.level
-    return [_encounter(battle, hero, index) for index, each in menu(battle).items() if level_of(each.points) == level]
+    at_level = [index for index, offer in menu(battle).items() if level_of(offer.points) == battle.fight.level]
+    return [_encounter(battle, hero, index) for index in at_level]
 
 
 @wording.choice("enter the result, or let the kit roll", "settling")
 def result(battle: Story, hero: Character) -> list[Option]:
     check = battle.encounters[battle.fight.encounter].check
     unarmed = "" if hero.quick else "It needs hit points, armour class, attack and damage"
-    out = f"{hero.name} has no hit points left" * beaten(hero)
+    out = f"{hero.name} has no hit points left" if beaten(hero) else ""
     return [
         Option(Result.SURVIVED, "Survived", signed(pay(battle)), out),
         *([Option(Result.UNREWARDED, f"Survived, failed {check_name(check)}", "0", out)] if check else []),
@@ -148,25 +137,26 @@ def result(battle: Story, hero: Character) -> list[Option]:
 def mission(battle: Story, _: Story) -> list[Option]:
     scouts = any(scouting.may_scout(battle, hero) for hero in battle.party)
 
-    def option(index: int, each: Mission) -> Option:
-        strong = f"Strong, danger {each.danger}: {scouting.STRONG * each.danger} points on success"
-        detail = f"{strong if each.danger else f'Weak: {scouting.WEAK} points'}; {check_name(each.check)}"
-        locks = {"Already tried": each.tried, "No scout is left": not scouts}
-        locks["It needs a runner"] = not scouting.manned(battle, each)
-        return Option(index, each.name, detail, next((why for why, locked in locks.items() if locked), ""))
+    def option(index: int, task: Mission) -> Option:
+        strong = f"Strong, danger {task.danger}: {scouting.STRONG * task.danger} points on success"
+        detail = f"{strong if task.danger else f'Weak: {scouting.WEAK} points'}; {check_name(task.check)}"
+        locks = {"Already tried": task.tried, "No scout is left": not scouts}
+        locks["It needs a runner"] = not scouting.manned(battle, task)
+        return Option(index, task.name, detail, next((why for why, locked in locks.items() if locked), ""))
 
-    return [*(option(*each) for each in enumerate(battle.missions)), Option(NOBODY, "Begin the battle")]
+    return [*(option(index, task) for index, task in enumerate(battle.missions)), Option(NOBODY, "Begin the battle")]
 
 
 @wording.choice("scout", "scouting", quiet=True)
 def scout(battle: Story, mission: Mission) -> list[Option]:
     def option(index: int, hero: Character) -> Option:
         detail = f"{check_name(mission.check)} {signed(skill(hero, mission.check))}"
-        detail += f", Stealth {signed(hero.stealth)}" * bool(mission.danger)
+        if mission.danger:
+            detail += f", Stealth {signed(hero.stealth)}"
         why = "Out of the battle" if hero.down else f"At most {counted(MAX_SCOUTS, 'character')} may scout"
         return Option(index, hero.name, detail, "" if scouting.may_scout(battle, hero) else why)
 
-    return [option(*each) for each in enumerate(battle.party)]
+    return [option(index, hero) for index, hero in enumerate(battle.party)]
 
 
 @wording.choice("runner", "scouting", quiet=True)
@@ -179,7 +169,9 @@ def runner(battle: Story, mission: Mission) -> list[Option]:
             for index, hero in enumerate(battle.party)
         ),
     ]
-    return [each._replace(locked="") if scouting.may_run(battle, mission, each.value) else each for each in options]
+    return [
+        option._replace(locked="") if scouting.may_run(battle, mission, option.value) else option for option in options
+    ]
 
 
 @wording.choice("enter the result, or let the kit roll", "scouting")

@@ -1,6 +1,7 @@
 """Story's log. The players hear what their characters would know: never a foe's numbers, a risk or a threshold."""
 
 from battlebook.engine.log import Said, counted, minus, openly, signed
+from battlebook.engine.state import UNDECIDED
 from battlebook.systems.story import ending
 from battlebook.systems.story.basics import DEATH, FAILURE, HELP, penalty
 from battlebook.systems.story.cues import ATTACKS, check_name, level_name, secret
@@ -10,7 +11,7 @@ from battlebook.systems.story.wording import faces_of, wording
 
 
 def _points(value: int) -> str:
-    return f"{minus(value)} point{'s' * (abs(value) != 1)}"
+    return f"{minus(value)} {'point' if abs(value) == 1 else 'points'}"
 
 
 @wording.note("battle_factor")
@@ -186,7 +187,7 @@ def tending(battle: Story, healer: Character) -> Said:
 @wording.note("healing")
 def healed(battle: Story, healer: Character, patient: Character, healed: int, raised: bool) -> Said:
     text = f"{healer.name} heals {patient.name}" + (f" by {healed}, to {patient.hit_points} hp." if healed else ".")
-    return openly(text + f" {patient.name} is back on their feet." * raised)
+    return openly(f"{text} {patient.name} is back on their feet." if raised else text)
 
 
 @wording.note("revival")
@@ -206,12 +207,15 @@ def reckoning(battle: Story) -> str:
     parts = [
         f"{_points(party)} {'−' if battle.factor < 0 else '+'} Battle Factor {abs(battle.factor)} = {minus(total)}."
     ]
+    for event in battle.events:
+        if event.happened and event.win != UNDECIDED and event.win == battle.foregone:
+            return f"{parts[0]} The outcome follows from “{event.name}”, whatever the points."
     if battle.foregone != NOBODY:
         return f"{parts[0]} The GM has fixed the outcome."
     parts += [
-        f"{each.name} needs {counted(each.min_encounters, 'encounter')}; the party has {battle.encounters_won}."
-        for each in battle.outcomes[1:]
-        if total >= each.at and battle.encounters_won < each.min_encounters
+        f"{outcome.name} needs {counted(outcome.min_encounters, 'encounter')}; the party has {battle.encounters_won}."
+        for outcome in battle.outcomes[1:]
+        if total >= outcome.at and battle.encounters_won < outcome.min_encounters
     ]
     if shirkers := [hero.name for hero in battle.party if ending.shirked(battle, hero)]:
         parts.append(f"One level lower for too few offensive encounters: {', '.join(shirkers)}.")

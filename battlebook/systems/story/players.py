@@ -3,11 +3,12 @@
 from battlebook.engine.log import counted, signed
 from battlebook.engine.players import REWARDS, Entry, Figure, Secret, Sheet, figure
 from battlebook.engine.state import Actor
+from battlebook.systems.story.actions import NOTHING
 from battlebook.systems.story.cues import foe_attack
 from battlebook.systems.story.ending import party_total
 from battlebook.systems.story.rewards import slip
 from battlebook.systems.story.rows import status
-from battlebook.systems.story.state import NOTHING, VIGIL, Character, Deed, Part, Result, Story
+from battlebook.systems.story.state import VIGIL, Character, Deed, Part, Result, Story
 from battlebook.systems.story.wording import action_name
 
 RECENT = 6  # How many phases the screen has room for.
@@ -65,11 +66,12 @@ def _intelligence(battle: Story) -> list[Entry]:
             ("Foes", ", ".join(foe.name for foe in battle.foes), battle.knows_foes),
         )
     ]
-    for each in battle.outcomes[1:]:
-        entries.append(secret(each, "Points needed", each.name, counted(each.at, "point"), battle.knows_thresholds))
-        if needed := each.min_encounters:
+    for outcome in battle.outcomes[1:]:
+        text = counted(outcome.at, "point")
+        entries.append(secret(outcome, "Points needed", outcome.name, text, battle.knows_thresholds))
+        if needed := outcome.min_encounters:
             text = counted(needed, "encounter")
-            entries.append(secret(each, "Encounters needed", each.name, text, battle.knows_plan))
+            entries.append(secret(outcome, "Encounters needed", outcome.name, text, battle.knows_plan))
     for foe in battle.foes:
         attack = foe_attack(foe) if foe.outmatches else f"attack {foe_attack(foe)}"
         text = f"{attack}, {foe.damage}, armour class {foe.armor_class}, {foe.hit_points} hit points"
@@ -77,12 +79,14 @@ def _intelligence(battle: Story) -> list[Entry]:
     for offer in battle.encounters[VIGIL + 1 :]:
         text = f"{counted(offer.points, 'point')}, {counted(offer.rounds, 'round')}"
         entries.append(secret(offer, "Encounter", offer.name, text))
-    entries += [secret(each, "Finding", each.name, each.secret, each.learnt) for each in battle.missions if each.secret]
+    for mission in battle.missions:
+        if mission.secret:
+            entries.append(secret(mission, "Finding", mission.name, mission.secret, mission.learnt))
     return entries
 
 
 def aftermath(start: Story, battle: Story) -> list[Sheet]:
-    found = [Sheet("Losses and resources", 0, [_cost(start, hero) for hero in battle.party])]
+    found = [Sheet("Losses and resources", 0, [_cost(start, hero) for hero in battle.party if not hero.absent])]
     if battle.over:
         slips = [(hero.name, slip(battle, hero).summary(battle.coin)) for hero in battle.party]
         found.append(Sheet(REWARDS, 0, [Entry(name, [Figure("", text)]) for name, text in slips]))
@@ -90,7 +94,7 @@ def aftermath(start: Story, battle: Story) -> list[Sheet]:
 
 
 def _cost(start: Story, hero: Character) -> Entry:
-    before = next((each.hit_points for each in start.party if each.key == hero.key), hero.full_hit_points)
+    before = next((fresh.hit_points for fresh in start.party if fresh.key == hero.key), hero.full_hit_points)
     figures = [Figure("Fate", status(hero) if hero.down or hero.overrun else "standing")]
     if hero.full_hit_points:
         figures.append(figure(hero, "Hit points lost", max(0, before - hero.hit_points)))

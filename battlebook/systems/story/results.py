@@ -1,7 +1,13 @@
 """Rewriting how an encounter or a fall ended, with everything that hangs on it."""
 
+from battlebook.engine.house_rules import insist_on_rules
+from battlebook.engine.interpreter import Interpreter
+from battlebook.engine.verbs import ruled
+from battlebook.systems.story.actions import NOTHING, is_encounter
 from battlebook.systems.story.basics import DEATH, FAILURE, become
-from battlebook.systems.story.state import NOTHING, UNKNOWN, Character, Deed, Result, Status, Story
+from battlebook.systems.story.rules import Survival
+from battlebook.systems.story.state import UNKNOWN, Character, Deed, Result, Status, Story
+from battlebook.systems.story.wording import wording
 
 PENALTIES = {Result.FAILED: FAILURE, Result.DIED: DEATH}
 # The result that each way of being down is scored as.
@@ -13,33 +19,44 @@ def latest_phase(battle: Story, hero: Character) -> int:
     return max((at for at, deed in enumerate(hero.deeds) if deed.action != NOTHING), default=battle.round)
 
 
-def is_past(deed: Deed) -> bool:
-    """Whether it is an encounter that has ended."""
-    return deed.action != NOTHING and deed.result != Result.OPEN
-
-
 def worth(battle: Story, deed: Deed, result: Result) -> int:
     """What the encounter scores with that result, apart from the GM's adjustments."""
     if result != Result.SURVIVED:
         return PENALTIES.get(result, 0)
+    if deed.action == NOTHING:  # Getting away from guards earns nothing.
+        return 0
     if deed.award != UNKNOWN:
         return deed.award
     # An older save has no record of the award.
     if deed.result == Result.SURVIVED:
         return deed.points
-    return battle.encounters[deed.action].points if deed.action >= 0 else 0
+    return battle.encounters[deed.action].points if is_encounter(deed.action) else 0
 
 
-def change_result(battle: Story, hero: Character, phase: int, result: Result) -> None:
+def change_result(battle: Story, hero: Character, phase: int, result: Result) -> list[str]:
+    """Returns what the GM's own rules have done to the award."""
     deed = hero.deeds[phase]
     old = deed.result
     deed.award = worth(battle, deed, Result.SURVIVED)
+    deed.ruled = deed.ruled or old == Result.SURVIVED
+    remarks = _rule_on_award(battle, hero, deed) if result == Result.SURVIVED else []
     _rescore(hero, deed, worth(battle, deed, result) - worth(battle, deed, old))
     deed.result = result
-    if deed.action >= 0 and Result.SURVIVED in (old, result):
+    if is_encounter(deed.action) and Result.SURVIVED in (old, result):
         _recount(battle, deed, phase)
     if old in PENALTIES or result in PENALTIES:
         _follow_fate(battle, hero, phase, old)
+    return remarks
+
+
+def _rule_on_award(battle: Story, hero: Character, deed: Deed) -> list[str]:
+    if deed.ruled or not is_encounter(deed.action):
+        return []
+    insist_on_rules(battle)
+    table = battle.interpreter = Interpreter(wording, 0, lambda question: question.suggestion)
+    deed.award = ruled(battle, "award", Survival(battle, hero, battle.encounters[deed.action]), deed.award)
+    deed.ruled = True
+    return table.remarks
 
 
 def change_fall(hero: Character, fate: Result) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from battlebook.engine.log import counted, signed
+from battlebook.systems.story.actions import is_encounter
 from battlebook.systems.story.state import NOBODY, Character, Encounter, Result, Story
 
 QUALIFIERS = {
@@ -33,11 +34,12 @@ class Slip:
         return " + ".join(f"{amount:,} {source}" for source, amount in self.sources.items())
 
     def lines(self, coin: str) -> list[str]:
+        working = f" ({self.working})" if len(self.sources) > 1 else ""
         parts = [
             self.experience,
-            f"{self.money:,} {coin}" * bool(self.money) + f" ({self.working})" * (len(self.sources) > 1),
-            f"{signed(self.fame)} fame" * bool(self.fame),
-            counted(self.superiority, "Battlefield Superiority Point") * bool(self.superiority),
+            f"{self.money:,} {coin}{working}" if self.money else "",
+            f"{signed(self.fame)} fame" if self.fame else "",
+            counted(self.superiority, "Battlefield Superiority Point") if self.superiority else "",
             self.items,
         ]
         return list(filter(None, parts))
@@ -81,23 +83,25 @@ def slip(battle: Story, hero: Character) -> Slip:
 def _earned(battle: Story, hero: Character) -> Slip:
     if hero.dead:
         return Slip(remark="died in the battle")
+    if hero.absent:
+        return Slip(remark="never took the field")
     outcome = battle.outcomes[battle.verdict]
-    experience = "; ".join(each.experience for each in battle.outcomes[: battle.verdict + 1] if each.experience)
+    experience = "; ".join(lower.experience for lower in battle.outcomes[: battle.verdict + 1] if lower.experience)
     if hero.withheld:
         return Slip(experience, remark="other rewards withheld")
-    honours = [each for each in battle.honours if hero.points >= each.at]
-    sources = {"loot": hero.loot, "berserk booty": hero.frenzied * max(0, hero.points) * battle.berserk_booty}
+    honours = [honour for honour in battle.honours if hero.points >= honour.at]
+    sources = {"loot": hero.loot, "berserk booty": max(0, hero.points) * battle.berserk_booty if hero.frenzied else 0}
     for deed in hero.deeds:
-        if deed.action >= 0 and deed.result == Result.SURVIVED:
+        if is_encounter(deed.action) and deed.result == Result.SURVIVED:
             won = battle.encounters[deed.action]
             label = f"booty from {won.name}"
             sources[label] = sources.get(label, 0) + won.booty_value * won.booty_percent // 100
-    sources |= {f"with {each.name}": each.money for each in honours}
+    sources |= {f"with {honour.name}": honour.money for honour in honours}
     return Slip(
         experience,
         sum(sources.values()),
-        outcome.fame + sum(each.fame for each in honours),
+        outcome.fame + sum(honour.fame for honour in honours),
         battle.superiority_award,
-        "; ".join([*(item for each in honours for item in (each.name, *each.rewards)), *outcome.rewards]),
+        "; ".join([*(item for honour in honours for item in (honour.name, *honour.rewards)), *outcome.rewards]),
         {label: amount for label, amount in sources.items() if amount},
     )

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from battlebook.engine.events.rules import bring_arrivals
 from battlebook.engine.verbs import D20, Dice, check, choose, note, rule, ruled
-from battlebook.systems.story import combat, doctrine, ending, scouting
+from battlebook.systems.story import combat, doctrine, ending, events, scouting
+from battlebook.systems.story.actions import REST, is_healing, is_level, level_named, patient_of
 from battlebook.systems.story.basics import (
     TARGET,
     beaten,
@@ -21,20 +23,7 @@ from battlebook.systems.story.basics import (
     skill,
     throw,
 )
-from battlebook.systems.story.state import (
-    GUARDS,
-    HEAL,
-    HEALING,
-    LEVELS,
-    REST,
-    Character,
-    Check,
-    Encounter,
-    Part,
-    Result,
-    Status,
-    Story,
-)
+from battlebook.systems.story.state import GUARDS, HEALING, Character, Check, Encounter, Part, Result, Status, Story
 
 MEDICAL_AID = Dice(1, 4, 0)
 
@@ -66,6 +55,9 @@ def step(battle: Story) -> None:
             first_aid(battle, hero)
         case Part.MENDING:
             recover(battle, hero)
+        case Part.EVENTS:
+            play_events(battle)
+            return  # The next phase waits, even if nobody can act in it.
         case Part.OPENING:
             battle.factor = throw(battle, "battle_factor", battle, battle.factor_dice)
             note(battle, "factored", battle)
@@ -101,7 +93,8 @@ def find_turn(battle: Story) -> bool:
     turn = battle.turn
     for _ in range(len(battle.party)):
         if can_act(battle, battle.party[turn]):
-            battle.turn, battle.part = turn, Part.ACTION
+            battle.turn = turn
+            battle.part = Part.ACTION
             return True
         turn = turn + 1 if turn + 1 < len(battle.party) else 0
     return False
@@ -112,14 +105,37 @@ def end_phase(battle: Story) -> None:
     if battle.owed:
         battle.owed = False
         for encounter in battle.encounters:
-            encounter.used, encounter.returning = max(0, encounter.used - encounter.returning), 0
+            encounter.used = max(0, encounter.used - encounter.returning)
+            encounter.returning = 0
     if battle.round:
         note(battle, "phase_ended", battle)
-    if battle.round >= battle.phases:
-        battle.part = Part.VERDICT
+    if len(battle.events) and battle.events_tested < battle.round:
+        battle.part = Part.EVENTS
     else:
-        battle.round, battle.turn = battle.round + 1, 0
-        find_turn(battle)
+        next_phase(battle)
+
+
+@rule
+def play_events(battle: Story) -> None:
+    """One event a step."""
+    none_left = events.play_event(battle)
+    events.fell_the_beaten(battle)
+    if none_left or battle.called:
+        battle.events_tested = battle.round
+        next_phase(battle)
+
+
+@rule
+def next_phase(battle: Story) -> None:
+    if battle.called or battle.round >= battle.phases:
+        battle.part = Part.VERDICT
+        return
+    battle.round += 1
+    battle.turn = 0
+    battle.part = Part.NEXT
+    if bring_arrivals(battle):
+        events.follow(battle)
+    find_turn(battle)
 
 
 # One character's phase
@@ -131,14 +147,16 @@ def choose_action(battle: Story, hero: Character) -> None:
         action = choose(battle, "title", hero, doctrine.title(battle, hero))
     else:
         action = choose(battle, "action", hero, doctrine.action(battle, hero))
-    if HEAL < action <= LEVELS:
-        battle.fight.level, battle.part = LEVELS - action, Part.TITLE
+    if is_level(action):
+        battle.fight.level = level_named(action)
+        battle.part = Part.TITLE
         return
-    hero.ready, hero.deeds[battle.round].action = battle.round + 1, action
+    hero.ready = battle.round + 1
+    hero.deeds[battle.round].action = action
     if action == REST:
         rest(battle, hero)
-    elif action <= HEAL:
-        battle.fight.patient = HEAL - action
+    elif is_healing(action):
+        battle.fight.patient = patient_of(action)
         begin_fight(battle, HEALING, battle.encounters[HEALING].foes, 0, 0)
         note(battle, "tending", hero)
     else:
@@ -180,7 +198,8 @@ def enter(battle: Story, hero: Character, index: int) -> None:
     bonus = fatigue_bonus(battle, hero.stamina, encounter.points)
     begin_fight(battle, index, encounter.foes, level_of(encounter.points), bonus)
     hero.stamina -= encounter.points
-    hero.offensives += encounter.offensive
+    if encounter.offensive:
+        hero.offensives += 1
     encounter.used += 1
     note(battle, "entered", hero, encounter)
 
@@ -209,6 +228,7 @@ def conclude(battle: Story, hero: Character) -> None:
     leave_fight(battle, hero)
     battle.part = Part.NEXT
     if fight.encounter == GUARDS:
+        hero.deeds[battle.round].result = Result.SURVIVED
         note(battle, "fought_free", hero)
         battle.part = Part.SPY
     elif fight.encounter == HEALING:
@@ -218,8 +238,10 @@ def conclude(battle: Story, hero: Character) -> None:
         hero.deeds[battle.round].result = Result.SURVIVED
         survival = Survival(battle, hero, battle.encounters[battle.fight.encounter])
         points = ruled(battle, "award", survival, pay(battle))
+        hero.deeds[battle.round].award = points
         score(battle, hero, points)
-        battle.encounters_won += fight.points > 0
+        if fight.points > 0:
+            battle.encounters_won += 1
         note(battle, "survived", hero, points)
     else:
         hero.deeds[battle.round].result = Result.UNREWARDED
@@ -273,7 +295,8 @@ def hand_back(battle: Story) -> None:
 
 @rule
 def earns_points(battle: Story, hero: Character) -> bool:
-    kind, result = battle.encounters[battle.fight.encounter].check, battle.fight.result
+    kind = battle.encounters[battle.fight.encounter].check
+    result = battle.fight.result
     if kind == Check.NONE or result == Result.SURVIVED or result == Result.UNREWARDED:
         return result != Result.UNREWARDED
     fatigue = -penalty(hero.stamina)
@@ -288,7 +311,8 @@ def heal(battle: Story, healer: Character, patient: Character) -> None:
             healer.guarding = True
         note(battle, "fought_death", healer, patient)
         return
-    before, raised = max(0, patient.hit_points), patient.status == Status.FALLEN
+    before = max(0, patient.hit_points)
+    raised = patient.status == Status.FALLEN
     if hurt(patient):
         mend(patient, throw(battle, "healing", healer, healer.healing_dice))
     if raised:

@@ -7,6 +7,7 @@ from typing import Annotated, Self, get_args
 from pydantic import AfterValidator, Field, PrivateAttr, model_validator
 
 from battlebook.engine.errors import did_you_mean
+from battlebook.engine.events.setup import EventfulScenario
 from battlebook.engine.model import MAX_LIST, Amount, Name, Unique, Whole, keyword, problem
 from battlebook.engine.scenario import Scenario
 from battlebook.systems.story.entries import (
@@ -71,8 +72,7 @@ def _names(names: Iterable[str]) -> dict[str, str]:
     return {name.casefold(): name for name in names}
 
 
-class StoryScenario(Scenario):
-    house_rules: HouseRules = Field(default_factory=HouseRules)
+class _StoryKeys(Scenario):
     phases: Annotated[int, Field(ge=1, le=MAX_PHASES), Whole]
     battle_factor: DiceText = "0"
     reported_battle_factor: Name | None = None  # What the players believe it to be.
@@ -102,9 +102,9 @@ class StoryScenario(Scenario):
     @model_validator(mode="after")
     def _names_are_known(self) -> Self:
         foes, missions, party, outcomes = (
-            _names(each.name for each in items) for items in (self.foes, self.missions, self.party, self.outcomes)
+            _names(entry.name for entry in items) for items in (self.foes, self.missions, self.party, self.outcomes)
         )
-        titles = _names([REST, HEALING, *(each.title for each in self.encounters)])
+        titles = _names([REST, HEALING, *(encounter.title for encounter in self.encounters)])
         _known(self.foregone, outcomes, "outcome", "foregone")
         for index, encounter in enumerate(self.encounters):
             _known(encounter.foe, foes, "foe", "encounters", index, "foe")
@@ -123,7 +123,10 @@ class StoryScenario(Scenario):
         scouts = [(index, character) for index, character in enumerate(self.party) if character.missions]
         if len(scouts) > MAX_SCOUTS:
             raise problem(f"at most {MAX_SCOUTS} characters may scout", "party", scouts[MAX_SCOUTS][0], "missions")
+        late = _names(character.name for character in self.party if character.comes_late)
         for index, scout in scouts:
+            if (scout.runner or "").casefold() in late:
+                raise problem(f"{scout.runner} arrives after the scouting is over", "party", index, "runner")
             if (scout.runner or "").casefold() == scout.name.casefold():
                 raise problem("a scout cannot be their own runner", "party", index, "runner")
             if twice := [name for name in scout.missions if name.casefold() in taken]:
@@ -131,18 +134,23 @@ class StoryScenario(Scenario):
             taken |= _names(scout.missions).keys()
         return self
 
+
+# In this order the names are checked first, and only then is a battle set up to check the events.
+class StoryScenario(EventfulScenario, _StoryKeys):
+    house_rules: HouseRules = Field(default_factory=HouseRules)
+
     def warnings(self) -> list[str]:
-        notes = _misplaced(self.outcomes)
+        notes = _misplaced(self.outcomes) + super().warnings()
         if self._too_few_rounds:
             notes.append(f"'max_rounds' is below 'phases', so it is ignored: all {self.phases} phases are played.")
         lowest = ranked(self.outcomes)[0]
         if lowest.at is not None or lowest.min_encounters:
             notes.append(f"{lowest.name} is the lowest outcome, so it also applies when its own conditions are unmet.")
-        if self.house_rules.first_phase == "first_only" and not any(each.first for each in self.encounters):
+        if self.house_rules.first_phase == "first_only" and not any(encounter.first for encounter in self.encounters):
             notes.append("No encounter is marked 'first', so everyone rests in phase 1.")
-        for each in self.party:
-            if 0 < len(each.lacks) < 4:
-                notes.append(f"{each.name} has no {' or '.join(each.lacks)}, so chance stands in for quick combat.")
-            if each.plan and len(each.plan) != self.phases:
-                notes.append(f"{each.name}'s plan covers {len(each.plan)} of {self.phases} phases.")
+        for hero in self.party:
+            if 0 < len(hero.lacks) < 4:
+                notes.append(f"{hero.name} has no {' or '.join(hero.lacks)}, so chance stands in for quick combat.")
+            if hero.plan and len(hero.plan) != self.phases:
+                notes.append(f"{hero.name}'s plan covers {len(hero.plan)} of {self.phases} phases.")
         return notes

@@ -5,7 +5,8 @@ from battlebook.systems.story.basics import TARGET, begin_fight, score, skill
 from battlebook.systems.story.entries import MAX_SCOUTS
 from battlebook.systems.story.state import GUARDS, NOBODY, NPC, Character, Mission, Part, Result, Secret, Story
 
-WEAK, STRONG = 2, 5
+WEAK = 2
+STRONG = 5
 STEP = 5  # Each of these, or part of one, by which Stealth is missed is a step of failure.
 
 
@@ -15,7 +16,8 @@ def may_scout(battle: Story, hero: Character) -> bool:
         return not hero.down
     scouts = 0
     for other in battle.party:
-        scouts += other.scout
+        if other.scout:
+            scouts += 1
     return scouts < MAX_SCOUTS
 
 
@@ -35,7 +37,8 @@ def manned(battle: Story, mission: Mission) -> bool:
         return True
     standing = 0
     for hero in battle.party:
-        standing += not hero.down
+        if not hero.down:
+            standing += 1
     return standing > 1
 
 
@@ -97,10 +100,11 @@ def send(battle: Story) -> None:
     scout = battle.party[mission.scout]
     scout.scout = mission.tried = True
     if mission.runner != NPC:
-        absent = scout if mission.runner == NOBODY else battle.party[mission.runner]
+        away = scout if mission.runner == NOBODY else battle.party[mission.runner]
         # Each weak check costs another phase. Any number of strong missions cost their runner one.
-        absent.ready += mission.danger == 0 or not absent.strong_runner
-        absent.strong_runner = absent.strong_runner or mission.danger > 0
+        if mission.danger == 0 or not away.strong_runner:
+            away.ready += 1
+        away.strong_runner = away.strong_runner or mission.danger > 0
     note(battle, "sent", mission)
     battle.part = Part.SPY
     if result != Result.BY_CHANCE:
@@ -122,7 +126,9 @@ def spy(battle: Story, scout: Character) -> None:
 @rule
 def report(battle: Story, scout: Character, success: bool) -> None:
     mission = battle.missions[battle.mission]
-    points = STRONG * mission.danger * success if mission.danger else WEAK
+    points = WEAK
+    if mission.danger:
+        points = STRONG * mission.danger if success else 0
     score(battle, scout, points)
     if success:
         mission.learnt = True

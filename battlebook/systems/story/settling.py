@@ -3,7 +3,16 @@
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.state import UNDECIDED
 from battlebook.systems.story import ending, rules, scouting
-from battlebook.systems.story.basics import beaten, become, can_act, first_at, go_down, hurt
+from battlebook.systems.story.basics import (
+    beaten,
+    become,
+    book_points,
+    can_act,
+    first_at,
+    go_down,
+    hurt,
+    remeasure_stamina,
+)
 from battlebook.systems.story.entries import past_certainty
 from battlebook.systems.story.results import FATES, change_fall, latest_phase, take_back_fall
 from battlebook.systems.story.setup import read_dice
@@ -46,9 +55,8 @@ def settle(battle: Story, was: Story) -> None:
 
 def _settle_numbers(battle: Story, hero: Character, before: Character) -> None:
     hero.deeds += [Deed() for _ in range(battle.phases + 1 - len(hero.deeds))]
-    hero.deeds[latest_phase(battle, hero)].points += hero.points - sum(deed.points for deed in hero.deeds)
-    hero.stamina += hero.constitution - hero.rested
-    hero.rested = hero.constitution
+    book_points(hero, latest_phase(battle, hero))
+    remeasure_stamina(hero)
     if hero.full_hit_points != before.full_hit_points and hero.status not in (Status.FALLEN, Status.DEAD):
         hero.hit_points = _refilled(before.hit_points, before.full_hit_points, hero.full_hit_points)
     if hero.full_superiority != before.full_superiority:
@@ -68,10 +76,13 @@ def _refilled(left: int, old_full: int, full: int) -> int:
 
 def _settle_status(battle: Story, hero: Character, before: Character) -> None:
     """Hit points, status and the points for falling follow whichever of them was typed."""
+    if hero.status == Status.TO_COME and not before.absent:
+        raise BattlebookError(f"{hero.name} has already taken the field. To take them off it, choose 'withdrawn'.")
     if hero.status == before.status:
         hero.status = _status_by_hit_points(battle, hero, before)
     if hero.status != before.status:
-        old, fate = FATES.get(before.status), FATES.get(hero.status)
+        old = FATES.get(before.status)
+        fate = FATES.get(hero.status)
         # An edit that has rewritten a result has seen to the points itself.
         if fate and _endings(hero) == _endings(before):
             status = hero.status
@@ -152,7 +163,7 @@ def _settle_ending(battle: Story) -> None:
         battle.part = Part.NEXT
     elif ending.earned(battle) != battle.verdict:
         battle.part = Part.VERDICT
-    elif all(hero.paid or hero.dead for hero in battle.party):
+    elif not any(ending.unpaid(hero) for hero in battle.party):
         return
     battle.outcome = UNDECIDED
     for hero in battle.party:

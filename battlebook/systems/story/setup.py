@@ -9,19 +9,17 @@ from battlebook.engine.notation import parse
 from battlebook.engine.state import MAX_STAT, key_of
 from battlebook.engine.verbs import ADVANTAGE, DISADVANTAGE
 from battlebook.systems.story import entries as spec
+from battlebook.systems.story.actions import HEAL_ANYONE, REST
 from battlebook.systems.story.scenario import StoryScenario, ranked
 from battlebook.systems.story.state import (
-    HEAL_ANYONE,
     NOBODY,
     NPC,
-    REST,
     VIGIL,
     Character,
     Check,
     Cue,
     Deed,
     Encounter,
-    Event,
     Fight,
     Foe,
     Honour,
@@ -29,11 +27,13 @@ from battlebook.systems.story.state import (
     Outcome,
     Pool,
     Risk,
+    RoundCue,
     Secret,
     Story,
 )
 
 EXPOSURE = 2
+STRONG_DEFENCE = ("strong_defense", "strong_defence")
 # In the order of HEALING, GUARDS and VIGIL. Unvalidated, since no scenario could list the first two.
 BUILT_IN = [
     spec.Encounter.model_construct(title=spec.HEALING, points=0, rounds=1, foes=0, opportunity=[1], guarded=True),
@@ -46,33 +46,35 @@ CUES = {"arrivals": Cue.ARRIVAL, "exposed": Cue.EXPOSED, "opportunity": Cue.OPPO
 def start(scenario: StoryScenario) -> Story:
     outcomes = ranked(scenario.outcomes)
     foes = [Foe(**_named("foes", foe.name), side=1, **foe.model_dump(exclude={"name"})) for foe in scenario.foes]
-    encounters = [new_encounter(each, foes) for each in [*BUILT_IN, *scenario.encounters]]
+    encounters = [new_encounter(given, foes) for given in [*BUILT_IN, *scenario.encounters]]
     for built_in in encounters[: len(BUILT_IN)]:
-        built_in.key, built_in.closed = key_of("duties", built_in.name), True
-    actions = _indexes(each.name for each in encounters) | {"rest": REST, spec.HEALING.casefold(): HEAL_ANYONE}
-    defences = [at for at, each in enumerate(encounters) if keyword(each.name) in ("strong_defense", "strong_defence")]
+        built_in.key = key_of("duties", built_in.name)
+        built_in.closed = True
+    actions = _indexes(encounters) | {"rest": REST, spec.HEALING.casefold(): HEAL_ANYONE}
+    defences = [index for index, encounter in enumerate(encounters) if keyword(encounter.name) in STRONG_DEFENCE]
     battle = Story(
         name=scenario.title,
         **_same(scenario, "phases min_offensive kill_points berserk_booty superiority_award npc_runners coin"),
         factor_roll=scenario.battle_factor,
         told={"Battle Factor": reported} if (reported := scenario.reported_battle_factor) else {},
-        party=[new_character(each, scenario.phases, actions) for each in scenario.party],
+        party=[new_character(given, scenario.phases, actions) for given in scenario.party],
         encounters=encounters,
         missions=_missions(scenario),
-        outcomes=[_outcome(each) for each in outcomes],
-        honours=[Honour(key=key_of("honours", each.name), **each.model_dump()) for each in scenario.honours],
+        outcomes=[_outcome(given) for given in outcomes],
+        honours=[Honour(key=key_of("honours", given.name), **given.model_dump()) for given in scenario.honours],
         foes=foes,
         risks=[Risk(**_named("risk", level.title()), **risk.model_dump()) for level, risk in scenario.risk],
         fight=Fight(key="fight", name="The encounter under way"),
         vigil=defences[0] if defences else VIGIL,
-        foregone=_indexes(each.name for each in outcomes).get((scenario.foregone or "").casefold(), NOBODY),
+        foregone=_indexes(outcomes).get((scenario.foregone or "").casefold(), NOBODY),
     )
     read_dice(battle)
     return battle
 
 
 def new_character(given: spec.Character, phases: int, actions: dict[str, int]) -> Character:
-    armor_class, exposed = given.armor_class or 0, given.exposed_armor_class
+    armor_class = given.armor_class or 0
+    exposed = given.exposed_armor_class
     return Character(
         **_named("party", given.name),
         **_same(given, "constitution healing healer danger_sense berserk bandages salve wounds"),
@@ -95,7 +97,7 @@ def new_character(given: spec.Character, phases: int, actions: dict[str, int]) -
 
 
 def new_encounter(given: spec.Encounter, foes: list[Foe]) -> Encounter:
-    kinds = _indexes(foe.name for foe in foes)
+    kinds = _indexes(foes)
     foe = kinds[given.foe.casefold()] if given.foe else 0
     defensive = given.guarded or given.defend_only or given.points < 5
     return Encounter(
@@ -105,7 +107,7 @@ def new_encounter(given: spec.Encounter, foes: list[Foe]) -> Encounter:
         limit=given.limit or 0,
         foe=foe,
         replacement=kinds[given.replaced_by.casefold()] if given.replaced_by else NOBODY,
-        events=[Event(round_, cue) for key, cue in CUES.items() for round_ in getattr(given, key)],
+        events=[RoundCue(round_, cue) for key, cue in CUES.items() for round_ in getattr(given, key)],
         exposed_edge=0 if given.exposed_attack is None else given.exposed_attack - foes[foe].attack,
         offensive=not defensive if given.offensive is None else given.offensive,
         check=Check[(given.check or "none").upper()],
@@ -116,7 +118,8 @@ def read_dice(battle: Story) -> None:
     """Rules cannot read text, so each roll that the GM can edit has a twin that they can."""
     battle.factor_dice = _pools(battle.factor_roll)
     for character in battle.party:
-        character.damage_dice, character.healing_dice = _pools(character.damage), _pools(character.healing)
+        character.damage_dice = _pools(character.damage)
+        character.healing_dice = _pools(character.healing)
     for foe in battle.foes:
         foe.damage_dice = _pools(foe.damage)
     for outcome in battle.outcomes:
@@ -140,7 +143,7 @@ def _pools(text: str) -> list[Pool]:
 
 
 def _missions(scenario: StoryScenario) -> list[Mission]:
-    party = _indexes(each.name for each in scenario.party)
+    party = _indexes(scenario.party)
     planned = {
         name.casefold(): (at, party[scout.runner.casefold()] if scout.runner else NPC)
         for at, scout in enumerate(scenario.party)
@@ -177,5 +180,5 @@ def _same(given: Model, keys: str) -> dict[str, Any]:
     return given.model_dump(include=set(keys.split()))
 
 
-def _indexes(names: Iterable[str]) -> dict[str, int]:
-    return {name.casefold(): index for index, name in enumerate(names)}
+def _indexes(named: Iterable[Any]) -> dict[str, int]:
+    return {entry.name.casefold(): index for index, entry in enumerate(named)}

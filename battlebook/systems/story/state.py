@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from battlebook.engine.state import Actor, State, editable
+from battlebook.engine.events.state import Eventful
+from battlebook.engine.state import Actor, editable
+from battlebook.systems.story.actions import NOTHING
 from battlebook.systems.story.entries import MAX_COMBAT_ROUNDS, MAX_FOES, MAX_PHASES
 from battlebook.systems.story.switches import Switches
 
 NOBODY = -1
 UNKNOWN = -1
 NPC = -2  # A runner from outside the party.
-# An action is an encounter's index, or one of these. LEVELS - level commits to a level; HEAL - index heals someone.
-REST, NOTHING, HEAL_ANYONE, LEVELS, HEAL = -1, -2, -3, -10, -20
 # The encounters that every battle has. They come first in its list, and are never on the menu.
 HEALING, GUARDS, VIGIL = 0, 1, 2
 
@@ -42,6 +42,7 @@ class Part(IntEnum):
     FIRST_AID = 13
     MENDING = 14
     BOOTY = 15  # A berserker's check.
+    EVENTS = 16
 
 
 IN_A_FIGHT = (Part.RESULT, Part.COMBAT, Part.CHANCE, Part.CONCLUDE)
@@ -69,6 +70,10 @@ class Status(IntEnum):
     SAVED = 3  # From death, by a healer.
     WOUNDED = 4  # For life, in place of death.
     WITHDRAWN = 5
+    TO_COME = 6
+
+
+CASUALTIES = (Status.FALLEN, Status.DEAD, Status.SAVED, Status.WOUNDED)
 
 
 class Result(IntEnum):
@@ -106,7 +111,9 @@ class Pool:
 
 
 @dataclass
-class Event:
+class RoundCue:
+    """Something that an encounter brings in one of its rounds."""
+
     round: int
     cue: Cue
 
@@ -119,6 +126,7 @@ class Deed:
     result: Result = Result.OPEN
     points: int = 0
     award: int = UNKNOWN  # What surviving paid, or would have.
+    ruled: bool = False  # The award counts the GM's own rules, whatever the result is changed to.
     mishap: Result = Result.OPEN  # A fall outside their own encounter.
     health: int = 0  # Their hit points before they fell.
 
@@ -160,7 +168,7 @@ class Encounter(Actor):
     description: str
     foe: int
     replacement: int  # NOBODY if the fallen are not replaced.
-    events: list[Event]
+    events: list[RoundCue]
     returning: int = 0  # Uses to hand back when the phase ends.
 
 
@@ -245,7 +253,9 @@ class Character(Actor):
     scout: bool = False
     strong_runner: bool = False
     dying: bool = False  # Out of hit points, with the revival check still to make.
-    down: bool = False
+    down: bool = False  # Out of the battle, for whatever reason.
+    casualty: bool = False  # Down by the enemy's doing.
+    absent: bool = False  # Has never taken the field.
     dead: bool = False
     died_in: int = 0
     fell: bool = False  # At any time.
@@ -262,6 +272,9 @@ class Character(Actor):
     changed_rewards: dict[str, int | str] = field(default_factory=dict)
     set_aside: dict[str, int | str] = field(default_factory=dict)  # Changed rewards, while they are withheld.
     changed_for: int = NOBODY  # The outcome that those two belong to, once it has been overturned.
+
+    def __post_init__(self) -> None:
+        self.casualty = self.status in CASUALTIES  # An older save does not say.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -295,7 +308,7 @@ class Fight(Actor):
 
 
 @dataclass(kw_only=True, eq=False)
-class Story(State, Switches):
+class Story(Eventful, Switches):
     round: int = 0  # The phase; 0 is scouting.
     phases: int = editable("phases", 1, MAX_PHASES)
     factor: int = editable("Battle Factor", default=0, result=True)
@@ -329,7 +342,8 @@ class Story(State, Switches):
     mission: int = 0
     errands: int = 0  # Missions finished.
     owed: bool = False  # Some encounter has a use to hand back.
-    called: bool = False  # The GM has ended the fighting.
+    called: bool = False  # The GM or an event has ended the fighting.
+    events_tested: int = 0  # The latest phase whose events have been.
     verdict: int = NOBODY  # The outcome, while loot is still to roll.
 
     @property

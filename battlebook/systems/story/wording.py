@@ -1,14 +1,16 @@
 """Story's stages, and what each roll needs."""
 
 from battlebook.engine.chances import needs
+from battlebook.engine.events.wording import stage as events_stage
 from battlebook.engine.log import Roll
 from battlebook.engine.system import Stage
 from battlebook.engine.wording import RollWording, Wording
+from battlebook.systems.story.actions import REST, is_encounter, is_healing, is_level, level_named, patient_of
 from battlebook.systems.story.basics import TARGET
 from battlebook.systems.story.combat import CERTAIN, bands
 from battlebook.systems.story.cues import check_name, level_name
 from battlebook.systems.story.rewards import spoils
-from battlebook.systems.story.state import HEAL, IN_A_FIGHT, LEVELS, REST, RESTING, Character, Part, Story
+from battlebook.systems.story.state import IN_A_FIGHT, RESTING, Character, Part, Story
 
 wording = Wording()
 
@@ -26,6 +28,8 @@ def stage(battle: Story) -> Stage:
             name = f"{battle.party[battle.turn].name}'s turn" if battle.round else errand
             exchange = battle.fight.round if part in IN_A_FIGHT else 0
             return Stage(name, "Roll the dice", "settling", "No more dice are due.", exchange)
+        case Part.EVENTS:
+            return events_stage(battle)
         case Part.VERDICT:
             hints = [f"Enter the value of the goods from {won.name}" for won in spoils(battle) if not won.booty_value]
             hint = hints[0] if hints else "Last call to adjust an award or take a wound."
@@ -38,11 +42,13 @@ def stage(battle: Story) -> Stage:
 
 
 def action_name(battle: Story, action: int) -> str:
-    if action >= 0:
+    if is_encounter(action):
         return battle.encounters[action].name
-    if action <= HEAL:
-        return f"Heal {battle.party[HEAL - action].name}"
-    return level_name(LEVELS - action) if action <= LEVELS else "Rest" if action == REST else ""
+    if is_healing(action):
+        return f"Heal {battle.party[patient_of(action)].name}"
+    if is_level(action):
+        return level_name(level_named(action))
+    return "Rest" if action == REST else ""
 
 
 def faces_of(battle: Story, hero: Character) -> str:
@@ -51,9 +57,11 @@ def faces_of(battle: Story, hero: Character) -> str:
     if death % 1 or failure % 1:
         return f"the lowest {death:g}% is death, the next {failure - death:g}% failure"
     spans = {"dies": (1, death), "fails": (death + 1, failure), "survives": (failure + 1, 100)}
-    return ", ".join(
-        f"{fate} on {low:g}" + f"–{high:g}" * (high > low) for fate, (low, high) in spans.items() if low <= high
-    )
+    return ", ".join(f"{fate} on {_span(low, high)}" for fate, (low, high) in spans.items() if low <= high)
+
+
+def _span(low: float, high: float) -> str:
+    return f"{low:g}–{high:g}" if high > low else f"{low:g}"
 
 
 @wording.roll("by chance", "by_chance")
@@ -77,7 +85,7 @@ def scouting(battle: Story, hero: Character, roll: Roll) -> str:
 
 
 def _to_hit(battle: Story, hero: Character, roll: Roll) -> str:
-    worse = " (the worse of two)" * bool(roll.dice.keep)
+    worse = " (the worse of two)" if roll.dice.keep else ""
     return f"round {battle.fight.round}, to hit AC {battle.fight.needed}{worse}, {needs(roll, battle.fight.needed)}"
 
 

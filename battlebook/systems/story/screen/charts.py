@@ -9,7 +9,7 @@ from battlebook.charts.chances import ROUNDS
 from battlebook.charts.style import GREY, ROWS, SIDES, Plot
 from battlebook.engine.system import Row
 from battlebook.systems.story.basics import penalty
-from battlebook.systems.story.state import Story
+from battlebook.systems.story.state import Outcome, Story
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. A larger party shares the last.
 COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#d9cc2b", "#7a5195"]
@@ -40,7 +40,8 @@ def point_rows(battle: ReadableBattle) -> list[Row]:
     total = 0
     for phase in range(state.round + 1):
         shares = [("Battle Factor", GREY, state.factor)]
-        shares += [("Whole party", "#c5c8cd", state.party_points)] * bool(state.party_points)
+        if state.party_points:
+            shares.append(("Whole party", "#c5c8cd", state.party_points))
         for colour, group in zip(COLOURS, filter(None, groups), strict=False):
             points = sum(deed.points for hero in group for deed in hero.deeds[: phase + 1])
             shares.append((group[0].name if len(group) == 1 else "Others", colour, points))
@@ -61,13 +62,19 @@ def point_rows(battle: ReadableBattle) -> list[Row]:
     # The phases to come keep their places.
     rows += [rows[0] | {"phase": phase, "points": 0} for phase in range(state.round + 1, state.phases + 1)]
     bands = state.outcomes[1:]
-    ahead = [each for each in bands if each.at > total][:1] or bands[-1:]
+    ahead = [band for band in bands if band.at > total][:1] or bands[-1:]
     named = bands if len(bands) <= MOST_LABELS else ahead
-    return rows + [
-        {"kind": "threshold", "name": each.name, "points": each.at, "label": f"{each.name} {each.at}" * (each in named)}
-        | {"strength": 0.8 if each in named else 0.2}
-        for each in bands
-    ]
+    return rows + [_threshold(band, band in named) for band in bands]
+
+
+def _threshold(band: Outcome, named: bool) -> Row:
+    return {
+        "kind": "threshold",
+        "name": band.name,
+        "points": band.at,
+        "label": f"{band.name} {band.at}" if named else "",
+        "strength": 0.8 if named else 0.2,
+    }
 
 
 def draw_stamina(battle: ReadableBattle) -> Any:
@@ -91,7 +98,7 @@ def stamina_rows(battle: ReadableBattle) -> list[Row]:
         | {"share": round(hero["stamina"] / hero["constitution"], 2)}
         for phase, steps in ends.items()
         for hero in battle.timeline.snapshot(steps)["party"]
-        if hero["key"] in shown
+        if hero["key"] in shown and not hero.get("absent")
     ]
 
 

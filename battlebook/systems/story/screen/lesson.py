@@ -23,6 +23,7 @@ REST = 0
 HARDY = 20  # Hild's Constitution, so that no one encounter tires her.
 TITLES = {REST: "Rest", 5: "Fight!", 10: "Brace!", 15: "En Masse!", 20: "Flank Attack!"}
 LEVELS = {points: f"{level_name(basics.level_of(points))} {points}" for points in TITLES if points}
+RESULTS = ("Survived", "Failed", "Died")
 READINGS = {"new_shortfall": "New shortfall", "whole_deficit": "Whole deficit", "per_five": "Per five"}
 
 
@@ -60,7 +61,7 @@ def _hero(battle: Battle) -> Any:
 
 def _menu() -> Group:
     scenario = example("tors-creek").model_copy(update={"missions": []})
-    party = [each.model_copy(update={"missions": []}) for each in scenario.party[:3]]  # type: ignore[attr-defined]
+    party = [hero.model_copy(update={"missions": []}) for hero in scenario.party[:3]]  # type: ignore[attr-defined]
     battle = Battle(scenario.model_copy(update={"party": party}))
     battle.next()
     return Group(
@@ -77,37 +78,35 @@ course.parts["menu"] = _menu
     "helping",
     points=pick("Level", LEVELS),
     helps=slider("Times helped", 0, 4),
-    result=pick("Hild", {each: each for each in ("Survived", "Failed", "Died")}),
+    result=pick("Hild", {result: result for result in RESULTS}),
     axes=("What this encounter would score", ""),
 )
 def scoring(points: int = 15, helps: int = 0, result: str = "Survived") -> Shown:
-    battle, refusal = _day(HARDY, name="Hild"), ""
+    battle = _day(HARDY, name="Hild")
+    refusal = ""
     battle.choose("Hild", TITLES[points])
     try:
         for _ in range(helps):
             battle.do(Help(helper="Sela"))
     except BattlebookError as error:
         refusal = f" {error}"
-    endings = {each: battle.branch() for each in ("Survived", "Failed", "Died")}
-    for each, branch in endings.items():
-        branch.choose("Hild", each)
+    endings = {label: battle.branch() for label in RESULTS}
+    for label, branch in endings.items():
+        branch.choose("Hild", label)
     scored = _hero(endings[result]).points
-    shown = [Bar(each, _hero(branch).points, each == result) for each, branch in endings.items()]
+    shown = [Bar(label, _hero(branch).points, label == result) for label, branch in endings.items()]
     return Shown(f"{signed(scored)} points.{refusal}", lines(endings[result], "survived", "fell"), scored, bars=shown)
 
 
-course.facts["scoring"] = lambda: [
-    *(scoring(result=each).value for each in ("Survived", "Failed", "Died")),
-    scoring(helps=1).value,
-]
+course.facts["scoring"] = lambda: [*(scoring(result=result).value for result in RESULTS), scoring(helps=1).value]
 
 
 @course.quiz((15, 0, "Failed"), (20, 2, "Survived"), (10, 0, "Died"))
 def predict_score(points: int, helps: int, result: str) -> Exercise:
-    found, fell = scoring(points, helps, result), result != "Survived"
+    found = scoring(points, helps, result)
     fate = {"Survived": f"survives, with help {counted(helps, 'time')}", "Failed": "is knocked out", "Died": "dies"}
     slips = {points: "Each help takes 5 from the award.", points - basics.HELP: "Every help costs 5, not just one."}
-    if fell:
+    if result != "Survived":
         slips = {
             points + found.value: "The penalty replaces the award. It is not taken from it.",
             basics.FAILURE + basics.DEATH: "Failure and death do not add up.",
@@ -128,11 +127,12 @@ def predict_score(points: int, helps: int, result: str) -> Exercise:
     axes=("Wick's stamina, if he survives each time", ""),
 )
 def stamina(constitution: int = 10, phase1: int = 5, phase2: int = 10, phase3: int = REST, phase4: int = 10) -> Shown:
-    battle, shown = _day(constitution), [Bar("Start", constitution)]
+    battle = _day(constitution)
+    shown = [Bar("Start", constitution)]
     for at, points in enumerate((phase1, phase2, phase3, phase4), 1):
         wick = _hero(_survive(battle, [points]))
-        penalty = f" (rolls at −{basics.penalty(wick.stamina)})" * bool(basics.penalty(wick.stamina))
-        label = minus(wick.stamina) + penalty
+        penalty = basics.penalty(wick.stamina)
+        label = minus(wick.stamina) + (f" (rolls at −{penalty})" if penalty else "")
         shown.append(Bar(f"Phase {at}: scores {wick.deeds[at].points}", wick.stamina, wick.stamina < 0, label))
     return Shown(f"Wick scores {wick.points} in all.", value=wick.points, bars=shown)
 
@@ -171,10 +171,10 @@ def predict_fatigue(constitution: int, first: int, second: int) -> Exercise:
     axes=("Wick's points after four encounters with no rest, under each reading", ""),
 )
 def readings(constitution: int = 10, points: int = 15, fatigue_bonus: str = "new_shortfall") -> Shown:
-    wicks = {each: _hero(_survive(_day(constitution, each), [points] * 4)) for each in READINGS}
+    wicks = {reading: _hero(_survive(_day(constitution, reading), [points] * 4)) for reading in READINGS}
     chosen = wicks[fatigue_bonus]
-    shown = [Bar(READINGS[each], wick.points, wick is chosen) for each, wick in wicks.items()]
-    return Shown(f"{' + '.join(str(each.points) for each in chosen.deeds[1:5])} = {chosen.points}", bars=shown)
+    shown = [Bar(READINGS[reading], wick.points, wick is chosen) for reading, wick in wicks.items()]
+    return Shown(f"{' + '.join(str(deed.points) for deed in chosen.deeds[1:5])} = {chosen.points}", bars=shown)
 
 
 course.facts["readings"] = lambda: [bar.height for bar in readings().bars]
@@ -224,17 +224,19 @@ course.facts["chance"] = lambda: [
 )
 def scouting(danger: int = 3, sneak: int = 14, look: int = 12) -> Shown:
     battle = _day(10, missions=[{"name": "Their camp", "danger": danger}])
-    battle.pick({each.key: 0 for each in battle.choices if each.what == "mission"})
+    battle.pick({choice.key: 0 for choice in battle.choices if choice.what == "mission"})
     battle.choose("Their camp", "Roll it")
-    battle.enter([sneak] * bool(danger))
+    battle.enter([sneak] if danger else [])
     if guards := battle.now.fight.foes:
         verdict = counted(guards, "guard")
         return Shown(f"Seen: {verdict} to fight first.", lines(battle, "sneaked"), guards, verdict, "bad")
     battle.enter([look])
-    scored, learnt = _hero(battle).points, battle.now.missions[0].learnt
+    scored = _hero(battle).points
+    learnt = battle.now.missions[0].learnt
     headline = f"{counted(scored, 'point')}, and {'the secret' if learnt else 'nothing learnt'}."
     said = lines(battle, "sneaked", "reported")
-    return Shown(headline, said, scored, counted(scored, "point") + ", secret" * learnt, "good" if learnt else "fair")
+    verdict = counted(scored, "point") + (", secret" if learnt else "")
+    return Shown(headline, said, scored, verdict, "good" if learnt else "fair")
 
 
 course.facts["scouting"] = lambda: [scouting(0).value, scouting().value]
@@ -249,10 +251,13 @@ course.facts["scouting"] = lambda: [scouting(0).value, scouting().value]
 )
 def outcome(face: int = 42, points: int = 50, survived: int = 6) -> Shown:
     state: Any = example("tors-creek").start()
-    state.party[0].points, state.factor, state.encounters_won = points, face, survived
+    state.party[0].points = points
+    state.factor = face
+    state.encounters_won = survived
     earned = ending.earned(state)
     tones: list[Tone] = ["bad", "fair", "good"]
-    name, total = state.outcomes[earned].name, ending.party_total(state) + state.factor
+    name = state.outcomes[earned].name
+    total = ending.party_total(state) + state.factor
     return Shown(f"{name}.", value=total, verdict=name, tone=tones[earned], working=[narration.reckoning(state)])
 
 

@@ -1,17 +1,56 @@
 """The encounter picker, the reward slips and the assumed risks."""
 
+import ipywidgets
+
 from battlebook.battle.dice import read_faces
+from battlebook.engine.errors import BattlebookError, did_you_mean
+from battlebook.systems.story.actions import naming_level
+from battlebook.systems.story.basics import level_of
+from battlebook.systems.story.picking import open_to_take, taken
 from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.live import Live
 
 
-class EncounterPicker(BattlePanel):
-    """Whatever is to be chosen now: a mission, a level, a title or a result, with its cost and its cues."""
+class EncounterPicker(BattlePanel, ipywidgets.ValueWidget):  # type: ignore[misc]
+    """Whatever is to be chosen now: a mission, a level, a title or a result, with its cost and its cues.
 
+    `options` holds the titles that the acting character can take. `value` is the one taken, or None.
+    """
+
+    suits = "story"
     _esm = static("widgets/panel.js", "systems/story/screen/picker.js")
     template = "systems/story/screen/picker.html"
     classes = "bb-story-picker"
     alone = True  # With no main button beside it, it has its own.
+
+    def _titles(self) -> tuple[str, ...]:
+        return tuple(encounter.name for encounter in open_to_take(self.battle.now))
+
+    def _title_taken(self) -> str | None:
+        encounter = taken(self.battle.now)
+        return encounter.name if encounter else None
+
+    def _take(self, title: str | None) -> None:
+        battle = self.battle
+        with battle.as_one_action():
+            state = battle.now
+            hero = state.party[state.turn]
+            if under_way := taken(state):
+                raise BattlebookError(f"{hero.name} has taken “{under_way.name}”. Settle it first, or undo.")
+            offered = {encounter.name.casefold(): encounter for encounter in open_to_take(state)}
+            if not offered or not battle.question:
+                raise BattlebookError("No encounter can be taken just now.")
+            if not (encounter := offered.get(str(title).casefold())):
+                hint = did_you_mean(str(title), self.options)
+                raise BattlebookError(f"{hero.name} cannot take '{title}' now. {hint}".strip())
+            index = state.encounters.index(encounter)
+            if not battle.question.allows(index):
+                battle.choose(hero.key, naming_level(level_of(encounter.points)))
+            battle.choose(hero.key, index)
+
+    options = Live(_titles)
+    value = Live(_title_taken, _take)
 
     def do_next(self) -> None:
         self.battle.next()
@@ -42,6 +81,7 @@ class EncounterPicker(BattlePanel):
 class RewardSlips(BattlePanel):
     """A slip for each character, once the battle is over. The GM can change or withhold any of it."""
 
+    suits = "story"
     template = "systems/story/screen/slips.html"
     classes = "bb-story-slips"
 
@@ -58,4 +98,5 @@ class RewardSlips(BattlePanel):
 class RiskSliders(BattlePanel):
     """The assumed chances to fail and to die at each level, for encounters that are settled by chance."""
 
+    suits = "story"
     template = "systems/story/screen/risks.html"
