@@ -23,6 +23,15 @@ outcomes:
     money: 3d6+10
     fame: 1
     description: The keel comes free, and the pirates fall astern.
+events:
+  - name: The bargehands take heart
+    when: {points: 40}
+    change: {party/stamina: 3}
+    say: The bargehands snatch up their poles and give you a moment's breath.
+  - name: The deck is lost
+    when: {losses: 100%}
+    win: Barge lost
+    say: With nobody left to stop them, the pirates swarm aboard.
 honours:
   - {name: A seat at the top table, at: 35, fame: 1}
 foes:
