@@ -118,7 +118,7 @@ def test_a_mistake_is_marked_and_survives_a_restart_and_another_scenario(build):
     press(builder, "open", what="file:toll-road.yaml")
     builder = build()
     assert builder.draft.source == "toll-road.yaml"
-    (kept,) = builder.bar.drafts
+    (kept,) = builder.bar.unsaved
     press(builder, "open", what=f"draft:{kept.name}")
     assert builder.draft.get((*TROOPS, 1, "count")) == "lots"
 
@@ -127,7 +127,7 @@ def test_two_windows_do_not_overwrite_each_other(build):
     edit(first := build(), "set", "title", value="One")
     edit(build(), "set", "title", value="Two")
     edit(first, "set", "briefing", value="Mine")
-    assert {draft.data["title"] for draft in first.drafts().values()} == {"One", "Two"}
+    assert {draft.data["title"] for draft in first.unfinished().values()} == {"One", "Two"}
 
 
 def test_saving_keeps_comments_and_asks_before_replacing(build, tmp_path):

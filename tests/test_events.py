@@ -118,9 +118,9 @@ def test_odds_say_how_each_side_wins_and_how_long_it_takes():
 def test_a_deadline_and_an_arrival_are_knobs_and_rewind_keeps_events():
     relief = keep({"name": "Dawn", "when": {"round": 8}, "win": "Keep"})
     early = whatif.variant(relief, {"Dawn/when/round": 4, "Relief column/arrives": 3})
-    same = whatif.variant(Battle(relief), {"Dawn/round": 4, "Relief column/arrival/round": 3})
+    same = whatif.variant(Battle(relief), {"Dawn/when/round": 4, "Relief column/arrives": 3})
     assert battlebook.odds(early, 2000, seed=1).outcomes == battlebook.odds(same, 2000, seed=1).outcomes
-    line = whatif.rewind(Battle(relief, seed=1).play(), 0, {"Dawn/round": 2})
+    line = whatif.rewind(Battle(relief, seed=1).play(), 0, {"Dawn/when/round": 2})
     assert (line.outcome, line.round) == ("Keep", 2)
 
 

@@ -14,7 +14,8 @@ from hypothesis import strategies as st
 
 import battlebook
 from battlebook.engine.errors import BattlebookError
-from battlebook.files.rosters import TEMPLATES, Several, forces, read_roster
+from battlebook.files.rosters import Several, forces, read_roster
+from battlebook.files.words import screen_file
 from battlebook.reports.spreadsheets import as_csv, tables
 from tests.kit import DATA, command, example
 
@@ -248,7 +249,7 @@ def test_several_sheets_or_sides_need_a_choice():
 
 @pytest.mark.parametrize("system", ["cinematic", "massive", "story"])
 def test_templates_import_unchanged(system):
-    data = (TEMPLATES / f"{forces(system)[0]}.csv").read_bytes()
+    data = screen_file(system, f"{forces(system)[0]}.csv").read_bytes()
     roster = read(data, system)
     assert (len(roster.rows), roster.notes) == (len(data.splitlines()) - 1, [])
 

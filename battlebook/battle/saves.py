@@ -15,6 +15,7 @@ from urllib.parse import quote
 
 from pydantic import TypeAdapter
 
+from battlebook.battle.atomic import replacing
 from battlebook.battle.migration import finer_steps
 from battlebook.battle.timeline import Action, Timeline
 from battlebook.engine.errors import BattlebookError
@@ -151,18 +152,11 @@ class Save:
         # To make the folder again would leave a stale battle in the real one, wherever that has gone.
         if self.begun and not self.path.parent.exists():
             raise FileNotFoundError("its folder has been moved or deleted")
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        # Built under another name, so that a crash cannot leave half a save.
-        draft = self.path.with_name(f".{head[0]}.tmp")
         setup = {"scenario": scenario.model_dump(mode="json", exclude_none=True), "start": timeline.start}
-        try:
-            with closing(sqlite3.connect(draft)) as db, db:
-                db.executescript(f"BEGIN; {SCHEMA}")
-                db.execute("INSERT INTO battle VALUES (?, ?)", _summed(json.dumps(setup).encode()))
-                self._put(db, head, timeline, 0)
-            draft.rename(self.path)
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(self.path) as partial, closing(sqlite3.connect(partial)) as db, db:
+            db.executescript(f"BEGIN; {SCHEMA}")
+            db.execute("INSERT INTO battle VALUES (?, ?)", _summed(json.dumps(setup).encode()))
+            self._put(db, head, timeline, 0)
 
     def _put(self, db: sqlite3.Connection, head: tuple[Any, ...], timeline: Timeline, first: int) -> None:
         db.execute("DELETE FROM head")

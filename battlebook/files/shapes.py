@@ -1,4 +1,4 @@
-"""What a scenario's models hold, in the few shapes that forms and spreadsheets need to tell apart."""
+"""What a model holds, in the few shapes that forms, spreadsheets and knobs need to tell apart."""
 
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -6,7 +6,11 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import BaseModel
+from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
+
+from battlebook.engine.model import Place
+from battlebook.engine.state import MAX_STAT
 
 Kind = Literal["text", "number", "flag", "choice", "pair", "list", "mapping", "group"]
 
@@ -20,6 +24,8 @@ class Shape:
     options: tuple[str, ...] = ()
     parts: "dict[str, Shape]" = field(default_factory=dict)  # A group's keys. Any other container's is "item".
     model: type[BaseModel] | None = None
+    title: str = ""
+    marks: tuple[Any, ...] = ()  # Whatever it is annotated with, such as its bounds.
 
     @property
     def item(self) -> "Shape":
@@ -29,23 +35,51 @@ class Shape:
     def is_table(self) -> bool:
         return self.kind == "list" and self.item.kind == "group"
 
+    @property
+    def name_key(self) -> str:
+        return next((key for key in ("name", "title") if key in self.parts), "")
+
+    @property
+    def low(self) -> float:
+        return next((mark.ge for mark in self.marks if hasattr(mark, "ge")), -MAX_STAT)
+
+    @property
+    def high(self) -> float:
+        return next((mark.le for mark in self.marks if hasattr(mark, "le")), MAX_STAT)
+
+    def at(self, place: Place) -> "Shape":
+        shape = self
+        for step in place:
+            shape = shape.parts[str(step)] if shape.kind == "group" else shape.item
+        return shape
+
+    def keys_to(self, place: Place) -> list[str]:
+        """The models' own keys on the way to `place`, without rows' numbers or a mapping's keys."""
+        return [str(step) for depth, step in enumerate(place) if self.at(place[:depth]).kind == "group"]
+
 
 @cache
 def shape_of_model(model: type[BaseModel]) -> Shape:
     parts = {}
     for key, info in model.model_fields.items():
         default = None if info.is_required() else to_jsonable_python(info.get_default(call_default_factory=True))
-        parts[key] = replace(_shape(info.annotation), required=info.is_required(), default=default)
+        shape = _marked(_shape(info.annotation), [info])
+        parts[key] = replace(shape, required=info.is_required(), default=default, title=info.title or "")
     return Shape("group", parts=parts, model=model)
+
+
+def _marked(shape: Shape, marks: list[Any]) -> Shape:
+    flat = [inner for mark in marks for inner in (mark.metadata if isinstance(mark, FieldInfo) else [mark])]
+    return replace(shape, marks=(*flat, *shape.marks))
 
 
 def _shape(annotation: Any) -> Shape:
     origin, args = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return _shape(args[0])
+        return _marked(_shape(args[0]), list(args[1:]))
     if origin in (Union, UnionType):
-        first, *others = (each for each in args if each is not NoneType)
-        return replace(Shape("text") if others else _shape(first), nullable=NoneType in args)
+        first, *others = (_shape(arg) for arg in args if arg is not NoneType)
+        return replace(Shape("text", marks=first.marks) if others else first, nullable=NoneType in args)
     if origin is Literal:
         return Shape("choice", options=tuple(map(str, args)))
     if origin is tuple and Ellipsis not in args:

@@ -4,7 +4,6 @@ import base64
 import errno
 import os
 import re
-import secrets
 import shutil
 from contextlib import suppress
 from dataclasses import replace
@@ -13,11 +12,12 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from battlebook.battle.atomic import replacing
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import keyword
 from battlebook.engine.picture import ADDRESS
 from battlebook.engine.scenario import Scenario
-from battlebook.files import layout, yaml_tree
+from battlebook.files import yaml_tree, yaml_writer
 from battlebook.files.scenarios import loads
 from battlebook.files.text import MAX_BYTES, decode, read_bytes, within_limit
 from battlebook.files.yaml_tree import Node
@@ -42,19 +42,14 @@ def save_scenario(scenario: Scenario, path: Path, like: Path | None = None, over
 def write_whole(path: Path, data: bytes) -> None:
     """Whatever goes wrong, the file is either as it was or complete. It keeps its permissions."""
     target = path.resolve()
-    partial = target.with_name(f".{secrets.token_hex(4)}.partial")
     try:
         if target.exists() and not os.access(target, os.W_OK):
             raise PermissionError(errno.EACCES, "it is read-only")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with partial.open("wb") as file:
+        with replacing(target) as partial, partial.open("wb") as file:
             with suppress(OSError):  # A new file has no permissions to keep, and nor have some drives.
                 shutil.copymode(target, partial)
             file.write(data)
-        partial.replace(target)
     except OSError as error:
-        with suppress(OSError):
-            partial.unlink()
         raise BattlebookError(f"{path} cannot be written: {error.strerror}.") from None
 
 
@@ -82,7 +77,7 @@ def _text(scenario: Scenario, earlier: str, name: str, folder: Path) -> str:
     cause = "it would not read back the same."
     # A default may have to be stated, as a fighting hero's skill of 0 has.
     for meant, leave_out in product((was, None), ("exclude_defaults", "exclude_unset", "exclude_none")):
-        text = layout.text(_merged(full, dump(scenario, **{leave_out: True}), meant, old), earlier)
+        text = yaml_writer.text(_merged(full, dump(scenario, **{leave_out: True}), meant, old), earlier)
         try:
             if dump(loads(text, name, folder)) == full:
                 return text
@@ -94,7 +89,7 @@ def _text(scenario: Scenario, earlier: str, name: str, folder: Path) -> str:
 def _merged(full: Any, lean: Any, was: Any, old: Node | None) -> Node:
     """`full` in the manner of `old`, which meant `was`. Only keys that are in `lean` or in `old` are written."""
     if old is None or old.value is None:
-        return replace(layout.fresh(lean), line=old.line if old else 0)
+        return replace(yaml_writer.fresh(lean), line=old.line if old else 0)
     if full == was:
         return old
     if isinstance(full, dict) and isinstance(old.value, dict):
@@ -102,7 +97,7 @@ def _merged(full: Any, lean: Any, was: Any, old: Node | None) -> Node:
         keys = {keyword(key): key for key in full}
         was = was if isinstance(was, dict) else {}
         order = [keys[key] for key in typed if key in keys and full[keys[key]] not in (None, [], {})]
-        new = layout.collection(
+        new = yaml_writer.collection(
             {
                 (spelt := typed.get(keyword(key), key)): _merged(
                     full[key],
@@ -117,14 +112,14 @@ def _merged(full: Any, lean: Any, was: Any, old: Node | None) -> Node:
         was = was if isinstance(was, list) else []
         # Matched twice, because loading may have sorted the list.
         rows = zip(full, lean, _sources(full, was), _sources(full, old.plain()), strict=True)
-        new = layout.collection(
+        new = yaml_writer.collection(
             [
                 _merged(item, short, None if meant is None else was[meant], None if at is None else old.value[at])
                 for item, short, meant, at in rows
             ]
         )
     else:
-        return replace(layout.fresh(lean), line=old.line)
+        return replace(yaml_writer.fresh(lean), line=old.line)
     return replace(new, line=old.line, inline=old.inline and (new.inline or bool(old.value)))
 
 

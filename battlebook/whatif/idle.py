@@ -5,15 +5,6 @@ import pandas as pd
 from battlebook.whatif.knob import Knob
 from battlebook.whatif.variants import Subject
 
-# By system and field: the numbers that look decisive, but that the rules hardly use.
-REASONS = {
-    ("cinematic", "count"): (
-        "A troop type loses tenths of its starting number, so a small force lasts as long as a large one. "
-        "Numbers count through a modifier such as Outnumbering, which does not follow the count: vary that too."
-    ),
-    ("massive", "size"): "Ratings decide a unit's fights, and typed ratings do not follow its size: vary those too.",
-}
-
 
 def why_idle(subject: Subject, knobs: list[Knob], points: pd.DataFrame) -> str:
     """Says which of the knobs do less than one would think, and why. It is empty if none does."""
@@ -23,7 +14,7 @@ def why_idle(subject: Subject, knobs: list[Knob], points: pd.DataFrame) -> str:
         chances = points["chance"]
         usual = points.groupby(others)["chance"].transform("median") if others else chances.median()
         level = (chances - usual).abs() <= points["margin"]
-        reason = REASONS.get((subject.baseline.system, str(knob.place[-1])))
+        reason = subject.words["idle"].get(knob.place[-1])
         if points[knob.name].nunique() < 2:
             continue
         if level.all():

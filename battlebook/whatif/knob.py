@@ -1,40 +1,26 @@
 """Everything that can be varied: the numbers and switches of a scenario, or of a battle in play."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from functools import cache
-from importlib.resources import files
-from typing import Any, Literal, get_args, get_origin
+from typing import Any
 
-from pydantic import BaseModel
-from pydantic.fields import FieldInfo
-
+from battlebook.engine.events.entries import When
+from battlebook.engine.events.rules import shows
+from battlebook.engine.events.state import NO_EVENT, Arrival, Condition, Event, Test
+from battlebook.engine.house_rules import title_of
 from battlebook.engine.model import Place
-from battlebook.engine.scenario import Scenario
-from battlebook.engine.state import MAX_STAT, Actor, State, editables, field_types
+from battlebook.engine.scenario import MAX_ROUNDS, Scenario
+from battlebook.engine.state import MAX_STAT, Actor, OwnRule, State, editables, field_types
+from battlebook.engine.system import system_named, system_of
+from battlebook.files.shapes import Shape, shape_of_model
+from battlebook.files.words import Words, plain, words_for
 
 Value = bool | int | float | str
+Owner = tuple[str, ...]
 INCLUDED = "included"
-# Changing these makes a different battle, not a slightly easier or harder one.
-UNRANKED = {"once", "withdrawn", "retired", "max_rounds", "angle", "width", "height", "x", "y"}
-# The builder labels a pair of numbers as one.
-HALVES = {"at x": "Feet east", "at y": "Feet south", "size x": "Width (ft)", "size y": "Height (ft)"}
-# A knob means in a battle what it does in the scenario: a weaker force, not one that has taken losses.
-# So each of these moves its figure at full strength by as much, and that figure is no knob of its own.
-FULL = {
-    "count": "starting",
-    "life_points": "full_life",
-    "hit_points": "full_hit_points",
-    "superiority": "full_superiority",
-    "melee": "fresh_rating",
-    "ranged": "fresh_rating",
-    "morale": "fresh_morale",
-}
-# A battle's fields that the scenario has under another name, where their own would mean something else.
-RENAMED = {"charisma": "checks/charisma", "charisma_score": "charisma", "standing": "order", "order": "sealed_order"}
+SWITCH = (False, True)
 
 
 def setting(value: object) -> str:
@@ -45,7 +31,7 @@ def setting(value: object) -> str:
 
 @dataclass(frozen=True)
 class Knob:
-    owner: tuple[str, ...]  # Such as ("Castle", "Knights").
+    owner: Owner  # Such as ("Castle", "Knights").
     field: str
     value: Value
     place: Place  # In the scenario's data; in a battle, the actor's key and the field.
@@ -91,106 +77,148 @@ class Knob:
 
 
 def of_scenario(scenario: Scenario) -> list[Knob]:
-    return _distinct(list(_of_model(scenario, (), ())))
+    return _distinct(list(_ScenarioKnobs(scenario).within(scenario, (), ())))
 
 
 def of_state(state: State) -> list[Knob]:
+    words = words_for(system_of(state).name)
     names = {actor.key: actor.name for actor in state.every(Actor) if actor is not state}
-    found: list[Knob] = []
+    # By owner, so that an arrival stands with the rest of the newcomer's knobs.
+    found: dict[Owner, list[Knob]] = {}
     for actor in state.every(Actor):
         parts = actor.key.split("/")
-        above = [names[key] for at in range(1, len(parts)) if (key := "/".join(parts[:at])) in names]
+        above = tuple(names[key] for at in range(1, len(parts)) if (key := "/".join(parts[:at])) in names)
+        section = names.get(parts[0], plain(parts[0]))
         if actor is state:
-            found += _of_actor(actor, (), "The battle")
+            knobs = list(_of_actor(actor, (), "The battle", words))
+        elif isinstance(actor, OwnRule):
+            knobs = [_own_rule(actor.name, actor.value, (actor.key, "value"))]
+        elif isinstance(actor, Event):
+            knobs = [] if actor.happened else list(_of_event(actor, words))
+        elif isinstance(actor, Arrival):
+            knobs = list(_of_arrival(state, actor, above, section))
+        elif isinstance(actor, Condition):
+            knobs = []  # They come with their event.
         else:
-            found += _of_actor(actor, (*above, actor.name), names.get(parts[0], _plain(parts[0])))
-    return _distinct(found)
+            knobs = list(_of_actor(actor, (*above, actor.name), section, words))
+        for knob in knobs:
+            found.setdefault(knob.owner, []).append(knob)
+    return _distinct([knob for knobs in found.values() for knob in knobs])
 
 
-def full_field(actor: Actor, name: str) -> str | None:
+def full_field(actor: Actor, name: str, words: Words) -> str | None:
     """The field that holds what this one was at full strength, if the actor has one."""
     kind: type = type(actor)
-    return FULL[name] if FULL.get(name) in editables(kind) else None
+    full: str | None = words["full"].get(name)
+    return full if full in editables(kind) else None
 
 
-def _of_actor(actor: Actor, owner: tuple[str, ...], section: str) -> Iterator[Knob]:
+def _of_actor(actor: Actor, owner: Owner, section: str, words: Words) -> Iterator[Knob]:
     kind: type = type(actor)
     for name, editable in editables(kind).items():
         value, hint = getattr(actor, name), field_types(kind)[name]
-        if hint is str or name in FULL.values():
+        if hint is str or name in words["full"].values():
             continue
         label = editable.label[0].upper() + editable.label[1:]
-        knob = Knob(owner, RENAMED.get(name, name), value, (actor.key, name), label, section)
+        field = words["renamed"].get(name, name)
+        knob = Knob(owner, field, value, (actor.key, name), label, section, ranked=name not in words["unranked"])
         if issubclass(hint, IntEnum):
             yield replace(knob, value=value.name.lower(), options=tuple(member.name.lower() for member in hint))
         elif hint is bool:
-            yield replace(knob, options=(False, True), ranked=name not in UNRANKED)
+            yield replace(knob, options=SWITCH)
         else:
             low = editable.low
-            if full := full_field(actor, name):
+            if full := full_field(actor, name, words):
                 low = max(low, editables(kind)[full].low + value - getattr(actor, full))
-            yield replace(knob, low=min(low, value), high=editable.high, ranked=name not in UNRANKED)
+            yield replace(knob, low=min(low, value), high=editable.high)
 
 
-def _of_model(model: BaseModel, owner: tuple[str, ...], place: Place) -> Iterator[Knob]:
-    for name, field in type(model).model_fields.items():
-        value, here = getattr(model, name), (*place, name)
-        if isinstance(value, BaseModel):
-            yield from _of_model(value, (*owner, name), here)
-        elif isinstance(value, list) and all(isinstance(entry, BaseModel) for entry in value):
-            for at, entry in enumerate(value):
-                title = str(getattr(entry, "name", None) or getattr(entry, "title", None) or f"{name} {at + 1}")
-                yield from _of_model(entry, (*owner, title), (*here, at))
-                if name != "sides":
-                    yield _knob((*owner, title), INCLUDED, True, (*here, at), options=(False, True), ranked=False)
-        elif isinstance(value, tuple | dict):
-            for key, entry in value.items() if isinstance(value, dict) else enumerate(value):
-                if isinstance(entry, BaseModel):
-                    yield from _of_model(entry, (*owner, name, str(key)), (*here, key))
-                elif isinstance(entry, int | float):
-                    part = f"{name} {'xy'[key] if isinstance(key, int) else key}"
-                    yield _knob(owner, part, entry, (*here, key), ranked=isinstance(value, dict))
-        elif isinstance(value, bool):
-            yield _knob(owner, name, value, here, options=(False, True), ranked=name not in UNRANKED)
-        elif isinstance(value, int | float):
-            low, high = _bound(field, "ge", -MAX_STAT), _bound(field, "le", MAX_STAT)
-            yield _knob(owner, name, value, here, low=low, high=high, ranked=name not in UNRANKED)
-        elif isinstance(value, str) and (options := [*_literals(field.annotation)]):
-            yield _knob(owner, name, value, here, options=tuple(options))
+def _of_event(event: Event, words: Words) -> Iterator[Knob]:
+    """Its conditions go by the scenario's keys."""
+    for condition in event.conditions:
+        key = "rounds" if condition.test == Test.HOLDS else condition.name
+        shape = shape_of_model(When).parts[key]
+        label = words.label(["when", key])
+        place = condition.key, "value"
+        yield Knob((event.name,), f"when/{key}", condition.value, place, label, "Events", shape.low, shape.high)
+    yield from _of_actor(event, (event.name,), "Events", words)
 
 
-def _knob(owner: tuple[str, ...], field: str, value: Value, place: Place, **details: Any) -> Knob:
-    """One of a scenario's, in the builder's words."""
-    holder = next((key for key in reversed(place[:-1]) if isinstance(key, str)), "")
-    labels = _builders_labels()
-    label = HALVES.get(field) or labels.get(f"{holder}.{field}") or labels.get(field) or _plain(field)
-    section = owner[0] if place[0] == "sides" else _plain(str(place[0]))
-    return Knob(owner, field, value, place, label, section if owner else "The battle", **details)
+def _of_arrival(state: Any, arrival: Arrival, owner: Owner, section: str) -> Iterator[Knob]:
+    if arrival.event == NO_EVENT and shows(state, arrival.awaited):
+        label = _arrives(system_of(state).name)
+        low = editables(Arrival)["round"].low
+        yield Knob(owner, "arrives", arrival.round, (arrival.key, "round"), label, section, low, MAX_ROUNDS)
 
 
-@cache
-def _builders_labels() -> dict[str, str]:
-    text = (files("battlebook") / "widgets/builder/words.toml").read_text(encoding="utf-8")
-    return dict(tomllib.loads(text)["labels"])
+def _arrives(system: str) -> str:
+    return f"Arrives in {system_named(system).round_word}"
 
 
-def _plain(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+def _own_rule(name: str, value: bool, place: Place) -> Knob:
+    return Knob(("house_rules",), name, value, place, f"{title_of(name)} (your own)", "House rules", options=SWITCH)
 
 
-def _literals(hint: Any) -> Iterator[str]:
-    for each in get_args(hint):
-        yield from [each] if get_origin(hint) is Literal else _literals(each)
+class _ScenarioKnobs:
+    """A scenario's knobs, in the builder's words."""
 
+    def __init__(self, scenario: Scenario) -> None:
+        self.system = scenario.system
+        self.words = words_for(scenario.system)
+        self.shape = shape_of_model(type(scenario))
 
-def _bound(field: FieldInfo, name: str, otherwise: float) -> float:
-    """A field's `ge` or `le`, wherever in its annotation that is."""
-    parts: list[Any] = [field]
-    for part in parts:
-        if isinstance(bound := getattr(part, name, None), int | float):
-            return bound
-        parts += [*part.metadata, part.annotation] if isinstance(part, FieldInfo) else get_args(part)
-    return otherwise
+    def within(self, group: Any, owner: Owner, place: Place, prefix: str = "") -> Iterator[Knob]:
+        for key, shape in self.shape.at(place).parts.items():
+            value = getattr(group, key)
+            here = (*place, key)
+            if value is None:
+                continue
+            if here == ("own_rules",):
+                yield from (_own_rule(own.name, own.value, (key, at, "value")) for at, own in enumerate(value))
+            elif isinstance(value, When):
+                yield from self.within(value, owner, here, f"{key}/")
+            elif shape.kind == "group":
+                yield from self.within(value, (*owner, key), here)
+            elif shape.is_table:
+                yield from self._rows(value, shape, owner, here)
+            elif shape.kind in ("pair", "mapping"):
+                yield from self._parts(value, shape, owner, here)
+            elif isinstance(value, bool):
+                yield replace(self._knob(owner, prefix + key, value, here), options=SWITCH)
+            elif shape.kind == "choice" and isinstance(value, str):
+                yield replace(self._knob(owner, prefix + key, value, here), options=shape.options)
+            elif isinstance(value, int | float):
+                knob = replace(self._knob(owner, prefix + key, value, here), low=shape.low, high=shape.high)
+                yield replace(knob, label=_arrives(self.system)) if key == "arrives" else knob
+
+    def _rows(self, rows: list[Any], shape: Shape, owner: Owner, place: Place) -> Iterator[Knob]:
+        for at, row in enumerate(rows):
+            name = str(getattr(row, shape.item.name_key, None) or f"{place[-1]} {at + 1}")
+            yield from self.within(row, (*owner, name), (*place, at))
+            if place != ("sides",):
+                knob = self._knob((*owner, name), INCLUDED, True, (*place, at))
+                yield replace(knob, label="Included", options=SWITCH, ranked=False)
+
+    def _parts(self, parts: Any, shape: Shape, owner: Owner, place: Place) -> Iterator[Knob]:
+        """A pair is a position or a size, which is never ranked."""
+        is_pair = shape.kind == "pair"
+        for key, part in enumerate(parts) if is_pair else parts.items():
+            if shape.item.kind == "group":
+                yield from self.within(part, (*owner, str(place[-1]), str(key)), (*place, key))
+            elif isinstance(part, int | float):
+                # With a slash in it, the end of its name could be another knob's name.
+                ending = "xy"[key] if is_pair else key.replace("/", " ")
+                knob = self._knob(owner, f"{place[-1]} {ending}", part, (*place, key))
+                label = self.words.label([knob.field]) if is_pair else f"{knob.label}: {ending}"
+                yield replace(knob, label=label, low=shape.item.low, high=shape.item.high, ranked=not is_pair)
+
+    def _knob(self, owner: Owner, field: str, value: Value, place: Place) -> Knob:
+        keys = self.shape.keys_to(place)
+        section = "The battle"
+        if owner:
+            section = owner[0] if place[0] == "sides" else plain(keys[0])
+        ranked = not self.words.includes("unranked", keys)
+        return Knob(owner, field, value, place, self.words.label(keys), section, ranked=ranked)
 
 
 def _distinct(knobs: list[Knob]) -> list[Knob]:

@@ -11,11 +11,13 @@ from battlebook.battle import Battle
 from battlebook.battle.position import Position
 from battlebook.engine.edits import Change
 from battlebook.engine.errors import BattlebookError, did_you_mean
+from battlebook.engine.events.state import Condition
 from battlebook.engine.model import keyword, printable
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor
 from battlebook.files.scenarios import validate
-from battlebook.whatif.knob import FULL, INCLUDED, Knob, Value, full_field, of_scenario, of_state
+from battlebook.files.words import Words, words_for
+from battlebook.whatif.knob import INCLUDED, Knob, Value, full_field, of_scenario, of_state
 
 Changes = Mapping[str, Value]
 REASON = "what if"
@@ -29,6 +31,7 @@ class Subject:
             raise BattlebookError("A what-if needs a scenario or a battle. Read a file with battlebook.load first.")
         self.source = source.branch() if isinstance(source, Battle) else source
         self.baseline = Position.of(self.source)
+        self.words = words_for(self.baseline.system)
 
     @staticmethod
     def of(source: "Source") -> "Subject":
@@ -57,11 +60,11 @@ class Subject:
             battle = self.source.branch()
             with battle.as_one_action():
                 for knob, value in turned:
-                    _turn(battle, knob, value)
-            _keep_ladder(self.source.now, battle.now)
+                    _turn(battle, knob, value, self.words)
+            _keep_ladder(self.source.now, battle.now, self.words)
             return battle
         scenario = _rewritten(self.source, turned)
-        _keep_ladder(self.source, scenario)
+        _keep_ladder(self.source, scenario, self.words)
         return scenario
 
     def position(self, changes: Changes) -> Position:
@@ -88,12 +91,14 @@ def edits(turned: list[tuple[Knob, Value]]) -> list[Change]:
     ]
 
 
-def _turn(battle: Battle, knob: Knob, value: Value) -> None:
+def _turn(battle: Battle, knob: Knob, value: Value, words: Words) -> None:
     key, name = map(str, knob.place)
     actor = battle.now.find(key, Actor)
-    if (full := full_field(actor, name)) and isinstance(value, int):
-        # A unit has two ratings, and the better is its strength.
-        parts = {part: getattr(actor, part) for part in FULL if FULL[part] == full}
+    if isinstance(actor, Condition) and isinstance(value, int) and not knob.low <= value <= knob.high:
+        raise BattlebookError(f"{knob.title} should be from {knob.low:,} to {knob.high:,}, not {value:,}.")
+    if (full := full_field(actor, name, words)) and isinstance(value, int):
+        # Where several fields share one figure at full strength, it follows the best of them.
+        parts = {part: getattr(actor, part) for part, figure in words["full"].items() if figure == full}
         if gain := max((parts | {name: value}).values()) - max(parts.values()):
             if value < knob.low:
                 raise BattlebookError(f"{knob.title} should be at least {knob.low:,}, not {value:,}.")
@@ -115,12 +120,16 @@ def _rewritten(scenario: Scenario, turned: list[tuple[Knob, Value]]) -> Scenario
     return validate(data, lambda _: "That variant is not allowed")
 
 
-def _keep_ladder(before: object, after: object) -> None:
-    """Story's outcomes run from worst to best. A threshold moved past another would make a Win worse than a Draw."""
-    was, now = (
-        {outcome.name: outcome.at for outcome in getattr(source, "outcomes", ()) if outcome.at is not None}
-        for source in (before, after)
-    )
+def _keep_ladder(before: object, after: object, words: Words) -> None:
+    """A threshold moved past another would make a Win worse than a Draw."""
+    if not words["ladder"]:
+        return
+
+    def thresholds(source: object) -> dict[str, int]:
+        found = {rung.name: getattr(rung, words["ladder"]["key"]) for rung in getattr(source, words["ladder"]["list"])}
+        return {name: needed for name, needed in found.items() if needed is not None}
+
+    was, now = thresholds(before), thresholds(after)
     for worse, better in pairwise(name for name in was if name in now):
         if now[better] < now[worse] and was[better] >= was[worse]:
             raise BattlebookError(

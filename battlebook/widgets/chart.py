@@ -4,13 +4,13 @@ from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from typing import Any
-from uuid import uuid4
 
 import altair as alt
 import anywidget
 import traitlets
 
 from battlebook.battle import Battle
+from battlebook.battle.atomic import replacing
 from battlebook.charts.style import Plot, drawable, to_spec
 from battlebook.engine.compiler.cache import cache_folder
 from battlebook.engine.scenario import Scenario
@@ -29,11 +29,8 @@ def vega_library() -> bytes:
     import vl_convert
 
     script = vl_convert.javascript_bundle(vl_version=vega_lite).encode()  # type: ignore[call-arg]
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(uuid4().hex)
-        draft.write_bytes(script)
-        draft.replace(path)
+    with suppress(OSError), replacing(path) as partial:
+        partial.write_bytes(script)
     return script
 
 

@@ -1,14 +1,13 @@
 """Forms made from the fields of an edit."""
 
-from types import NoneType
-from typing import Annotated, Any, Literal, NamedTuple, get_args, get_origin
-
-from pydantic.fields import FieldInfo
+from typing import Any, NamedTuple
 
 from battlebook.battle.run import edit_kinds
 from battlebook.engine.edits import Edit, Pick
 from battlebook.engine.state import Actor, State
 from battlebook.engine.system import System
+from battlebook.files.shapes import Shape, shape_of_model
+from battlebook.files.words import plain
 
 
 class Input(NamedTuple):
@@ -20,9 +19,9 @@ class Input(NamedTuple):
 
 def inputs(kind: type[Edit], state: State) -> list[Input]:
     """What is picked comes first and the reason last. Lists and nested values keep their defaults."""
-    found = [each for name, field in kind.model_fields.items() if (each := _input(name, field, state))]
-    picks = {name for name, field in kind.model_fields.items() if _pick(field)}
-    return sorted(found, key=lambda each: (each.name == "reason", each.name not in picks))
+    shapes = shape_of_model(kind).parts
+    names = sorted(shapes, key=lambda name: (name == "reason", not _pick(shapes[name])))
+    return [found for name in names if (found := _input(name, shapes[name], state))]
 
 
 def filled_in(system: System[Any], kind: str, values: dict[str, Any]) -> Edit:
@@ -42,27 +41,19 @@ def labels(state: State, kind: type[Actor]) -> dict[str, str]:
     }
 
 
-def _pick(field: FieldInfo) -> Pick | None:
-    return next((each for each in field.metadata if isinstance(each, Pick)), None)
+def _pick(shape: Shape) -> Pick | None:
+    return next((mark for mark in shape.marks if isinstance(mark, Pick)), None)
 
 
-def _input(name: str, field: FieldInfo, state: State) -> Input | None:
-    label = field.title or name.replace("_", " ").capitalize()
-    default = None if field.is_required() else field.get_default(call_default_factory=True)
-    if pick := _pick(field):
-        return Input(name, label, "", ({} if field.is_required() else {"": "(none)"}) | labels(state, pick.kind))
-    optional = NoneType in get_args(field.annotation)
-    kind = get_args(field.annotation)[0] if optional else field.annotation
-    kind = get_args(kind)[0] if get_origin(kind) is Annotated else kind
-    if get_origin(kind) is Literal:
-        options = {each: str(each).replace("_", " ") for each in get_args(kind)}
-        return Input(name, label, default or "", ({"": "(usual)"} if optional else {}) | options)
-    if get_origin(kind) is list:
+def _input(name: str, shape: Shape, state: State) -> Input | None:
+    label = shape.title or plain(name)
+    if pick := _pick(shape):
+        return Input(name, label, "", ({} if shape.required else {"": "(none)"}) | labels(state, pick.kind))
+    if shape.kind == "list" or isinstance(shape.default, list | dict):
         return None
-    if field.annotation is bool:
-        return Input(name, label, bool(default))
-    return (
-        Input(name, label, "" if default is None else default)
-        if isinstance(default, str | int | float | None)
-        else None
-    )
+    if shape.kind == "choice":
+        options = {option: option.replace("_", " ") for option in shape.options}
+        return Input(name, label, str(shape.default or ""), ({"": "(usual)"} if shape.nullable else {}) | options)
+    if shape.kind == "flag" and not shape.nullable:
+        return Input(name, label, bool(shape.default))
+    return Input(name, label, "" if shape.default is None else shape.default)

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from battlebook.engine.errors import BattlebookError
 from battlebook.engine.system import system_named
 from battlebook.files.rosters.headings import ALSO, QUALIFIERS, WAYS, takes, words_of
 from battlebook.files.shapes import Shape, shape_of_model
+from battlebook.files.words import words_for
 
 OF_THE_UNIT = ("commander", "leader", "morale", "order")
 # What a row of headings scores if it has all that are needed, or all but a count.
@@ -105,8 +107,12 @@ def layouts(key: str, table: Shape) -> list[Layout]:
 
 
 def forces(system: str) -> tuple[str, Shape]:
-    """The list that a system's roster fills: the party, or the first list of a side."""
+    """The list that a system's roster fills, in each side or else at the top of the scenario."""
     parts = shape_of_model(system_named(system).scenario).parts
-    if "party" in parts:
-        return "party", parts["party"]
-    return next((key, shape) for key, shape in parts["sides"].item.parts.items() if shape.is_table)
+    words = words_for(system)
+    if "sides" in parts and parts["sides"].is_table:
+        parts = parts["sides"].item.parts
+    for key, shape in parts.items():
+        if key == words["forces"] or (not words["forces"] and shape.is_table and key not in words["kept"]):
+            return key, shape
+    raise BattlebookError(f"A {system} scenario has no list for a roster to fill.")

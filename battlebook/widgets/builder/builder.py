@@ -9,9 +9,9 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import Place
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named, system_names
-from battlebook.files.drafts import Draft, WouldReplace, kept_drafts
 from battlebook.files.folder import Folder, unused
 from battlebook.widgets.base import Group, Panel, discard
+from battlebook.widgets.builder.draft import Draft, WouldReplace, kept_drafts
 from battlebook.widgets.builder.editor import Editor
 from battlebook.widgets.builder.preview import DraftOdds
 from battlebook.widgets.screen import TableScreen
@@ -28,7 +28,9 @@ class Builder(Group):
         self.map: Any = None
         self.warnings: list[str] = []
         self._previewed: Scenario | None = None
-        self.editor = Editor(next(iter(self.drafts().values()), None) or Draft.new(self.folder, system), self.follow)
+        self.editor = Editor(
+            next(iter(self.unfinished().values()), None) or Draft.new(self.folder, system), self.follow
+        )
         self.odds, self.bar = DraftOdds(), Bar(self)
         self.aside = Group([], "bb-aside", column=True)
         self.desk = Group([Status(self), self.odds, self.editor, self.aside], "bb-desk")
@@ -40,7 +42,7 @@ class Builder(Group):
     def draft(self) -> Draft:
         return self.editor.draft
 
-    def drafts(self) -> dict[Path, Draft]:
+    def unfinished(self) -> dict[Path, Draft]:
         found = {}
         for path in kept_drafts(self.folder):
             with suppress(BattlebookError):
@@ -129,11 +131,12 @@ class Bar(Panel):
     def do_refresh(self) -> None:
         self.scenarios = self.builder.folder.scenarios()
         current = self.builder.draft.path
-        self.drafts = {path: each for path, each in self.builder.drafts().items() if each.changed and path != current}
+        kept = self.builder.unfinished()
+        self.unsaved = {path: draft for path, draft in kept.items() if draft.changed and path != current}
 
     def do_open(self, values: dict[str, str]) -> None:
         kind, _, name = values["what"].partition(":")
-        folder, paths = self.builder.folder, {path.name: path for path in [*self.scenarios, *self.drafts]}
+        folder, paths = self.builder.folder, {path.name: path for path in [*self.scenarios, *self.unsaved]}
         if kind == "new":
             self.builder.take_up(Draft.new(folder, name))
         elif name in paths:

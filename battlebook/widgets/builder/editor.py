@@ -9,12 +9,13 @@ from itertools import count
 from typing import Any
 
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.house_rules import title_of
 from battlebook.engine.model import Place
-from battlebook.files.drafts import Draft
-from battlebook.files.rosters import TEMPLATES
 from battlebook.files.text import within_limit
+from battlebook.files.words import screen_file
 from battlebook.widgets.base import Panel, static
-from battlebook.widgets.builder.form import Field, section_of, sections, words
+from battlebook.widgets.builder.draft import Draft
+from battlebook.widgets.builder.form import Field, following, section_of, sections
 from battlebook.widgets.builder.upload import Upload
 
 PAGE = 40
@@ -42,16 +43,19 @@ class Editor(Panel):
 
     def view(self) -> dict[str, Any]:
         root, tabs = Field(self.draft), sections(self.draft)
+        if self.section not in tabs:
+            self.section = ()
         problems = root.problems(below=True)
         faulty = {section_of(self.draft, each.place) for each, _ in problems[:PAGE]}
-        sheet = self.upload and TEMPLATES / f"{self.upload.place[-1]}.csv"
+        sheet = self.upload and screen_file(self.draft.data["system"], f"{self.upload.place[-1]}.csv")
         return {
             "tabs": [(Field(self.draft, place), place in faulty) for place in tabs],
             "fields": tabs[self.section],
             "whole": Field(self.draft, self.section),
             "problems": problems,
+            "own_rules": [title_of(own["name"]) for own in self.draft.data.get("own_rules", [])],
             "page_size": PAGE,
-            "sheet": base64.b64encode(sheet.read_bytes()).decode() if sheet and sheet.exists() else "",
+            "sheet": base64.b64encode(sheet.read_bytes()).decode() if sheet else "",
         }
 
     def act(self, name: str, /, **data: Any) -> bool:
@@ -90,11 +94,15 @@ class Editor(Panel):
         typed: Any = value if isinstance(value, bool) or value.strip() else None
         if typed and target.is_typed_list:
             typed = re.findall(r"[^\s,;]+", typed)
-        self.draft.put({target.place: typed} | self._renamed(target, typed))
+        changes = {target.place: typed}
+        if target.place[-1] == target.parent.name_key:
+            changes |= following(self.draft, changes)
+        self.draft.put(changes)
 
     def do_tick(self, at: str, option: str, value: bool) -> None:
         target = self._field(at)
-        self.draft.put({target.place: [each for each in target.value or [] if each != option] + [option] * value})
+        others = [ticked for ticked in target.value or [] if ticked != option]
+        self.draft.put({target.place: [*others, option] if value else others})
 
     def do_clear(self, at: str) -> None:
         self.draft.put({self._field(at).place: None})
@@ -117,6 +125,8 @@ class Editor(Panel):
         if target.shape.is_table:
             entry = self._named(target, example, f"New {target.noun}")
         self._fill(target, [*(target.value or []), entry], len(target.children))
+        if target.word("summaries"):
+            self.opened[target.place] = len(Field(self.draft, target.place).children) - 1
 
     def do_copy(self, at: str) -> None:
         table, index = self._row(at)
@@ -168,13 +178,17 @@ class Editor(Panel):
         if not self.upload:
             return
         changes: dict[Place, Any] = {}
+        names: dict[Place, Any] = {}
         fillings = self.upload.fillings()
         for table, side, entries in fillings:
             kept = table.value or [] if how == "add" else []
             changes |= self._filled(table, [*kept, *entries], len(kept))
             if len(fillings) > 1 and how == "replace":
-                changes[table.parent.part("name").place] = side
-        self.draft.put(changes)
+                names[table.parent.part("name").place] = side
+        # A side that only changes places with the other is still the one that events name.
+        staying = {name.casefold() for name in names.values()}
+        renamed = {place: name for place, name in names.items() if str(self.draft.get(place)).casefold() not in staying}
+        self.draft.put(following(self.draft, renamed) | changes | names)
 
     def _field(self, at: str) -> Field:
         return Field.named(self.draft, at)
@@ -202,17 +216,3 @@ class Editor(Panel):
         names = (f"{name} {number}" if number > 1 else name for number in count(1))
         key = table.part(0).name_key
         return row | {key: next(each for each in names if each.casefold() not in taken)} if key else row
-
-    def _renamed(self, target: Field, name: Any) -> dict[Place, Any]:
-        """Whatever names an entry follows it, as a character's plan follows an encounter's title."""
-        home, old = target.place[0], str(target.given).casefold()
-        is_name = len(target.place) == 3 and target.place[2] == target.parent.name_key
-        if not (name and is_name and any(refers[0] == home for refers in words()["refers"].values())):
-            return {}
-        if sum(each.label.casefold() == old for each in target.parent.parent.children) > 1:
-            return {}
-        return {
-            each.place: name
-            for each in Field(self.draft).walk()
-            if each.word("refers", [""])[0] == home and isinstance(each.given, str) and each.given.casefold() == old
-        }

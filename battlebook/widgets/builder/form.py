@@ -2,28 +2,21 @@
 
 import json
 import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
-from battlebook.engine.markup import resource
 from battlebook.engine.model import Place
+from battlebook.engine.scenario import MAX_ROUNDS
 from battlebook.engine.system import system_named
-from battlebook.files.drafts import Draft
 from battlebook.files.shapes import Shape
+from battlebook.files.words import plain
+from battlebook.widgets.builder.draft import Draft
+from battlebook.widgets.builder.names import Names
 
 MOST_COLUMNS = 7
-
-
-@cache
-def words() -> dict[str, Any]:
-    return tomllib.loads(resource("widgets/builder/words.toml"))
-
-
-def plain(key: str) -> str:
-    return key.replace("_", " ").capitalize()
+ROUNDS_OFFERED = 20
 
 
 @dataclass
@@ -54,7 +47,7 @@ class Field:
 
     @cached_property
     def keys(self) -> list[str]:
-        return [step for step in self.place if isinstance(step, str)] or [""]
+        return self.draft.shape().keys_to(self.place) or [""]
 
     @property
     def key(self) -> str:
@@ -69,15 +62,17 @@ class Field:
         return self.shape.default if self.given is None else self.given
 
     def word(self, table: str, otherwise: Any = None) -> Any:
-        found = words()[table]
-        return found.get(".".join(self.keys[-2:]), found.get(self.key, otherwise))
+        return self.draft.words.get(table, self.keys, otherwise)
 
     @property
     def label(self) -> str:
         if self.place and isinstance(step := self.place[-1], int):
             name = self.name_key and self.part(self.name_key).value
             return str(name or f"{self.parent.label} {step + 1}")
-        return str(self.word("labels", plain(self.key)))
+        if self.parent.shape.kind == "mapping":
+            known = (numbers.get(str(self.place[-1])) for numbers in self.parent.numbers.values())
+            return next(filter(None, known), str(self.place[-1]))
+        return self.draft.words.label(self.keys)
 
     @property
     def full_label(self) -> str:
@@ -97,7 +92,7 @@ class Field:
 
     @property
     def name_key(self) -> str:
-        return next((key for key in ("name", "title") if key in self.shape.parts), "")
+        return self.shape.name_key
 
     @property
     def noun(self) -> str:
@@ -105,11 +100,11 @@ class Field:
 
     @property
     def is_prose(self) -> bool:
-        return self.key in words()["prose"]
+        return self.draft.words.includes("prose", self.keys)
 
     @property
     def is_picture(self) -> bool:
-        return self.key in words()["pictures"]
+        return self.draft.words.includes("pictures", self.keys)
 
     @property
     def is_typed_list(self) -> bool:
@@ -121,17 +116,39 @@ class Field:
         return (self.shape.kind not in ("list", "mapping", "group") or self.is_typed_list) and not self.is_prose
 
     @property
-    def is_replaced(self) -> bool:
-        """Another key of its row does this one's job."""
-        others = [key for key, keys in words()["replaces"].items() if self.place[-1] in keys]
-        return self.given in (None, []) and any((self.parent.given or {}).get(key) for key in others)
+    def replacement(self) -> "Field | None":
+        """Another key of its row that does this one's job."""
+        if self.given not in (None, []):
+            return None
+        others = (self.parent.part(key) for key, keys in self.draft.words["replaces"].items() if self.place[-1] in keys)
+        return next((other for other in others if other.place[-1] in self.parent.shape.parts and other.given), None)
 
     @property
+    def is_offered(self) -> bool:
+        if self.draft.words.includes("kept", self.keys):
+            return False
+        return not self.draft.words.includes("unused", self.keys) or self.given is not None
+
+    @property
+    def is_change(self) -> bool:
+        """An event's changes, whose keys name numbers."""
+        return self.keys == ["events", "change"] and self.shape.kind == "mapping"
+
+    def names(self, data: Any = None) -> Names:
+        """The entries that it can name, in the draft or else in `data`."""
+        return Names(self.draft.shape(), data or self.draft.data, None if self.is_change else self.word("refers", ()))
+
+    @cached_property
+    def numbers(self) -> dict[str, dict[str, str]]:
+        return self.names().numbers(self.draft.words) if self.is_change else {}
+
+    @cached_property
     def options(self) -> dict[str, str] | None:
         """Labels by value, if it is picked from a list."""
-        if refers := self.word("refers"):
-            names = [each.label for each in Field(self.draft, (refers[0],)).children] + refers[1:]
-            found = {name: name for name in names}
+        if self.key == "arrives":
+            found = self._arrivals()
+        elif self.word("refers"):
+            found = self.names().options() | {name: name for name in self.word("also", [])}
         elif self.shape.kind == "choice":
             found = {option: plain(option) for option in self.shape.options}
         elif self.shape.kind == "flag" and self.shape.nullable:
@@ -140,6 +157,32 @@ class Field:
             return None
         stray = {} if self.value is None else {self.text: found.get(self.text, self.text)}
         return ({"": "–"} if self.shape.default is None else {}) | found | stray
+
+    def _arrivals(self) -> dict[str, str]:
+        """So that a long list of rows stays quick, a row offers some rounds past its own, not every one."""
+        length = _shown(Field(self.draft, (self.draft.words["length"],)).value)
+        chosen = _number(self.text, 0)
+        last = min(_number(length, MAX_ROUNDS), chosen + ROUNDS_OFFERED)
+        word = system_named(self.draft.data["system"]).round_word
+        numbers = (
+            range(2, last + 1)
+            if chosen <= ROUNDS_OFFERED
+            else [*range(2, ROUNDS_OFFERED), *range(chosen - 1, last + 1)]
+        )
+        events = {name: f"After: {name}" for name in self.names().options()}
+        return {"": "At the start"} | events | {str(number): f"In {word} {number}" for number in numbers}
+
+    @property
+    def summary(self) -> str:
+        """What it holds, in a few words."""
+        if self.given in (None, "", [], {}):
+            return ""
+        if self.shape.kind in ("group", "mapping"):
+            return ", ".join(f"{part.label} {part.summary}" for part in self.children if part.summary)
+        if self.shape.is_table:
+            rows = [(row.given.get("count"), row.label) for row in self.children]
+            return ", ".join(f"{count} {label}" if count else label for count, label in rows)
+        return _shown(self.given)
 
     @property
     def text(self) -> str:
@@ -152,7 +195,7 @@ class Field:
     @property
     def children(self) -> list["Field"]:
         if self.shape.kind == "group":
-            return [self.part(key) for key in self.shape.parts if (*self.place, key) != ("system",)]
+            return [part for part in map(self.part, self.shape.parts) if part.is_offered]
         if self.shape.kind == "mapping":
             return [self.part(key) for key in self.value or {}]
         length = len(self.value or []) if self.shape.kind == "list" else 2 if self.shape.kind == "pair" else 0
@@ -181,20 +224,40 @@ class Field:
 def sections(draft: Draft) -> dict[Place, list[Field]]:
     """The tabs, each under the place of its first field: the battle, each side, then the other lists and groups."""
     found: dict[Place, list[Field]] = {(): []}
-    for field in sorted(Field(draft).children, key=lambda field: field.place not in (("sides",), ("party",))):
-        if field.place == ("sides",):
+    for field in sorted(Field(draft).children, key=lambda field: field.key not in ("sides", draft.words["forces"])):
+        if field.key == "sides" and field.shape.is_table and len(field.children) == 2:
             found |= {side.place: side.children for side in field.children}
         elif field.is_simple or field.is_prose:
             found[()].append(field)
         else:
-            found.setdefault((words()["sections"].get(field.keys[0], field.keys[0]),), []).append(field)
-    return dict(sorted(found.items(), key=lambda each: each[0] == ("house_rules",)))
+            found.setdefault((draft.words["sections"].get(field.keys[0], field.keys[0]),), []).append(field)
+    return dict(sorted(found.items(), key=lambda tab: (tab[0] == ("house_rules",), tab[0] == ("events",))))
 
 
 def section_of(draft: Draft, place: Place) -> Place:
     tabs = sections(draft)
     holds = (tab for tab, fields in tabs.items() for field in fields if place[: len(field.place)] == field.place)
     return place if place in tabs else next(holds, ())
+
+
+def following(draft: Draft, renamings: dict[Place, Any]) -> dict[Place, Any]:
+    """The changes that keep whatever names an entry pointing at it, as a plan follows an encounter's title."""
+    later = draft.after(renamings)
+    names: dict[tuple[str, ...], tuple[Names, Names]] = {}
+    changes: dict[Place, Any] = {}
+    for field in Field(draft).walk():
+        if not (field.given and (field.is_change or (isinstance(field.given, str) and field.word("refers")))):
+            continue
+        if (keys := tuple(field.keys)) not in names:
+            names[keys] = field.names(), field.names(later)
+        old, new = names[keys]
+        if not field.is_change:
+            changes[field.place] = old.followed(field.given, new)
+        elif len(followed := {old.followed_number(key, new): by for key, by in field.given.items()}) == len(
+            field.given
+        ):
+            changes[field.place] = followed
+    return {place: value for place, value in changes.items() if value != draft.get(place)}
 
 
 def _nearest(draft: Draft, place: Place) -> Field:
@@ -213,9 +276,16 @@ def _nearest(draft: Draft, place: Place) -> Field:
 
 def _reworded(field: Field, cause: str) -> str:
     key = re.escape(field.key)
-    cause = re.sub(f"^'{key}'|^{key}(?=:)", lambda _: field.word("labels", plain(field.key)), cause)
+    cause = re.sub(f"^'{key}'|^{key}(?=:)", lambda _: field.draft.words.label(field.keys), cause)
+    if field.keys[:2] == ["events", "when"]:
+        for key in field.parent.shape.parts:
+            cause = cause.replace(f"'{key}'", f"“{field.parent.part(key).label}”")
     cause = cause.removeprefix("[key]: ")
     return cause[0].upper() + cause[1:] + ("" if cause[-1] in ".?" else ".")
+
+
+def _number(text: str, otherwise: int) -> int:
+    return int(text) if re.fullmatch("[0-9]{1,5}", text) else otherwise
 
 
 def _shown(value: Any) -> str:

@@ -71,7 +71,7 @@ class Sliders(Group):
         self.results = Results(Subject.of(source), folder, keeps=only is None)
         self.knobs = Knobs(self.results, only)
         right = Group([self.results, self.results.chart], "bb-results", column=True)
-        super().__init__([self.knobs, right], "bb-sliders" + " bb-few" * bool(only))
+        super().__init__([self.knobs, right], "bb-sliders bb-few" if only else "bb-sliders")
 
 
 class Knobs(Panel):
@@ -83,7 +83,8 @@ class Knobs(Panel):
         self.only = [self.subject.knob(name) for name in only or ()]
         self.sections = [*dict.fromkeys(printable(knob.section) for knob in self.subject.knobs.values())]
         players = printable(self.subject.baseline.outcomes[0]).casefold()
-        self.section = max(self.sections, key=lambda name: name.casefold() in (players, "party"))
+        forces = self.subject.words["forces"]
+        self.section = max(self.sections, key=lambda name: name.casefold() in (players, forces))
         self.search = ""
         super().__init__()
 

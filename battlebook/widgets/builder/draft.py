@@ -14,12 +14,13 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import Place, explain, keyword
 from battlebook.engine.picture import ADDRESS
 from battlebook.engine.scenario import Scenario, scenario_model
-from battlebook.engine.system import Row, system_named
+from battlebook.engine.system import Row
 from battlebook.files import yaml_tree
 from battlebook.files.folder import Folder, slug
 from battlebook.files.scenarios import load
 from battlebook.files.shapes import Shape, shape_of_model
 from battlebook.files.text import decode, read_bytes
+from battlebook.files.words import screen_file, words_for
 from battlebook.files.writing import save_scenario, write_whole
 
 
@@ -39,6 +40,7 @@ class Draft:
         self.source, self.fingerprint = source, fingerprint  # The scenario file's name, and how it last stood.
         self.data = self.saved = data
         self.model = scenario_model(data["system"])
+        self.words = words_for(data["system"])
         self.past: list[Row] = []
         self.future: list[Row] = []
         self._kept = b""
@@ -47,9 +49,8 @@ class Draft:
 
     @staticmethod
     def new(folder: Folder, system: str) -> "Draft":
-        home = system_named(system).folder
-        starter = home and home / "screen" / "starter.yaml"
-        return Draft(folder, _as_data(load(starter)) if starter and starter.exists() else {"system": system})
+        starter = screen_file(system, "starter.yaml")
+        return Draft(folder, _as_data(load(starter)) if starter else {"system": system})
 
     @staticmethod
     def of_file(folder: Folder, path: Path) -> "Draft":
@@ -90,10 +91,7 @@ class Draft:
         return f"{slug(str(self.data.get('title', '')))}.yaml"
 
     def shape(self, place: Place = ()) -> Shape:
-        shape = shape_of_model(self.model)
-        for step in place:
-            shape = shape.parts[str(step)] if shape.kind == "group" else shape.item
-        return shape
+        return shape_of_model(self.model).at(place)
 
     def get(self, place: Place) -> Any:
         """The value at `place`, or None. Within a list or a group that is left out, it is the default's."""
@@ -106,11 +104,16 @@ class Draft:
                 value = (value or {}).get(step)
         return value
 
-    def put(self, changes: dict[Place, Any]) -> None:
-        """One step for undo. None removes a key."""
+    def after(self, changes: dict[Place, Any]) -> Row:
+        """The data as those changes would leave it. None removes a key."""
         data = self.data
         for place, value in changes.items():
             data = _with(data, self.shape(), place, value)
+        return data
+
+    def put(self, changes: dict[Place, Any]) -> None:
+        """One step for undo."""
+        data = self.after(changes)
         if data != self.data:
             self.past.append(self.data)
             self.future.clear()
