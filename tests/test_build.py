@@ -68,7 +68,10 @@ def test_every_key_has_a_control(build, system):
                 assert place in controls(builder)
                 edit(builder, "add", *place)
             visit((*place, 0))
-        else:
+            for kind in range(1, len(field.additions)):
+                edit(builder, "add", *place, kind=str(kind))
+                visit(Field(builder.draft, place).children[-1].place)
+        elif not field.replacement:
             assert controls(builder) & {place, (*place, 0)}, place
 
     for fields in sections(builder.draft).values():

@@ -115,15 +115,17 @@ class Editor(Panel):
             raise BattlebookError("Fill in both boxes first.")
         self.draft.put({(*self._field(at).place, values["key"].strip()): values["value"]})
 
-    def do_add(self, at: str) -> None:
+    def do_add(self, at: str, kind: str = "0") -> None:
         target = self._field(at)
-        example = target.word("new", {}).get("with", {})
+        noun, example = target.additions[int(kind)]
         if target.shape.kind == "group":
             return self.draft.put({target.place: example})
         self.added = *target.place, len(target.children)
         entry: Any = next(filter(None, target.part(len(target.children)).options or ()), "")
-        if target.shape.is_table:
-            entry = self._named(target, example, f"New {target.noun}")
+        if target.shape.item.kind == "pair":
+            entry = (target.value or [[0, 0]])[-1]  # A new point starts from the last.
+        elif target.shape.is_table:
+            entry = self._named(target, example, f"New {noun}")
         self._fill(target, [*(target.value or []), entry], len(target.children))
         if target.word("summaries"):
             self.opened[target.place] = len(Field(self.draft, target.place).children) - 1

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from battlebook.engine.log import counted
 from battlebook.engine.model import Place
 from battlebook.engine.scenario import MAX_ROUNDS
 from battlebook.engine.system import system_named
@@ -95,8 +96,14 @@ class Field:
         return self.shape.name_key
 
     @property
+    def additions(self) -> list[tuple[str, dict[str, Any]]]:
+        """What can be added here: the word for it, and the keys that it starts with."""
+        kinds = [self.word("new", {}), *self.word("more_new", [])]
+        return [(kind.get("word", "entry"), kind.get("with", {})) for kind in kinds]
+
+    @property
     def noun(self) -> str:
-        return str(self.word("new", {}).get("word", "entry"))
+        return self.additions[0][0]
 
     @property
     def is_prose(self) -> bool:
@@ -182,6 +189,8 @@ class Field:
         if self.shape.is_table:
             rows = [(row.given.get("count"), row.label) for row in self.children]
             return ", ".join(f"{count} {label}" if count else label for count, label in rows)
+        if self.shape.kind == "list" and self.shape.item.kind == "pair":
+            return f"{self.label}, {counted(len(self.given), 'point')}"
         return _shown(self.given)
 
     @property
@@ -277,9 +286,11 @@ def _nearest(draft: Draft, place: Place) -> Field:
 def _reworded(field: Field, cause: str) -> str:
     key = re.escape(field.key)
     cause = re.sub(f"^'{key}'|^{key}(?=:)", lambda _: field.draft.words.label(field.keys), cause)
-    if field.keys[:2] == ["events", "when"]:
-        for key in field.parent.shape.parts:
-            cause = cause.replace(f"'{key}'", f"“{field.parent.part(key).label}”")
+    group = field if field.shape.kind == "group" else field.parent
+    # Names are quoted too, in the sentences that say that there is no such thing.
+    if group.shape.kind == "group" and " called '" not in cause:
+        for key in group.shape.parts:
+            cause = cause.replace(f"'{key}'", f"“{group.part(key).label}”")
     cause = cause.removeprefix("[key]: ")
     return cause[0].upper() + cause[1:] + ("" if cause[-1] in ".?" else ".")
 
