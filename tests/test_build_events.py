@@ -17,7 +17,9 @@ from battlebook.widgets.builder.preview import DraftOdds
 from tests.kit import DATA, example
 
 TROOPS = ("sides", 0, "troops")
-EVENTFUL = [name for name in registry.system_names() if issubclass(registry.system_named(name).scenario, EventfulScenario)]
+EVENTFUL = [
+    name for name in registry.system_names() if issubclass(registry.system_named(name).scenario, EventfulScenario)
+]
 
 
 class Desk:
@@ -236,7 +238,12 @@ def test_a_system_with_no_folder_can_be_built_from_nothing(open_desk, monkeypatc
         desk.do("show", "sides")
         desk.do("add", "sides")
         desk.do("add", "sides", side, "troops")
-        for place in [("leader", "brains"), ("leader", "willpower"), ("troops", 0, "count"), ("troops", 0, "constitution")]:
+        for place in [
+            ("leader", "brains"),
+            ("leader", "willpower"),
+            ("troops", 0, "count"),
+            ("troops", 0, "constitution"),
+        ]:
             desk.set("sides", side, *place, to="5")
     assert [side.name for side in desk.scenario.sides] == ["New side", "New side 2"]
     assert battlebook.load(desk.saved()) == desk.scenario

@@ -302,3 +302,10 @@ def test_the_command(tmp_path):
     assert rows[0] == {"unit": "Horde", "name": "Orc", "count": 100, "cr": "1/2", "speed": 30, "range": 120}
     refused = command("roster", path, "--system", "massive")
     assert (refused.returncode, refused.stdout) == (2, "") and "no column is headed 'cr'" in refused.stderr
+
+
+def test_a_level_stands_in_for_a_cr():
+    roster = read("Unit,Name,Count,CR,Level\nWatch,Guard,30,1/8,\nWatch,Mira,1,,7\nWatch,Mage,1,6,9", "massive")
+    found = [(creature.get("cr"), creature.get("level")) for creature in roster.entries[0]["creatures"]]
+    assert found == [("1/8", None), (None, 7), ("6", None)]
+    assert "goes by its CR" in roster.notes[0]

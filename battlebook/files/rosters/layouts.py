@@ -1,5 +1,6 @@
 """The kinds of roster, and the headings that each knows."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -47,7 +48,11 @@ class Layout:
 
     @cached_property
     def required(self) -> list[str]:
-        return [key for key, shape in self.row.parts.items() if shape.required or key in ("count", "size")]
+        return [key for key, shape in self.row.parts.items() if shape.required or key in ("count", "size", "cr")]
+
+    def required_of(self, filled: Collection[str]) -> list[str]:
+        """What a row with those cells filled must have. A character's level stands in for a CR."""
+        return [key for key in self.required if key != "cr" or "level" not in filled]
 
     @property
     def needs(self) -> str:

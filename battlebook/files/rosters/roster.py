@@ -35,6 +35,9 @@ def gather(table: Table, lines: list[Line], counts: dict[int, str]) -> Roster:
         for key, cause in values.problems.items():
             table.refuse(line.number, key, cause)
         row = {key: value for key, value in values.found.items() if key not in ("unit", "side")}
+        if row.get("cr") is not None and row.get("level") is not None:
+            row["level"] = None
+            notes.append("A row with both a CR and a level goes by its CR.")
         if counts:
             row = {table.label: row.get(table.label), "count": counts[line.number]} | row
         if not values.problems and (shown := forces[line.side].add(line, row)):
@@ -58,7 +61,7 @@ class _Force:
         """Gives the row as it was understood, unless it is refused."""
         number = line.number
         shared = {key: row.pop(key) for key in OF_THE_UNIT if self.layout.unit and key in row}
-        if not (checked := self._checked(number, self.layout.row, row, self.layout.required)):
+        if not (checked := self._checked(number, self.layout.row, row, self.layout.required_of(line.texts))):
             return None
         shown, entry = checked
         name = entry[self.table.label]

@@ -117,7 +117,7 @@ class Table:
 
     def _no_entry(self, line: Line, in_footer: bool) -> str:
         filled = line.filled
-        incomplete = any(key in self.columns and key not in line.texts for key in self.layout.required)
+        incomplete = any(key in self.columns and key not in line.texts for key in self.layout.required_of(line.texts))
         if filled == [text for cell in self.header if (text := as_text(cell))]:
             return "repeats the headings"
         label = self._label(line)
