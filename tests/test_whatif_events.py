@@ -69,10 +69,10 @@ def test_geometry_is_not_ranked(source):
 
 
 def test_a_system_with_no_folder_opens_in_the_lab(source, monkeypatch, tmp_path):
-    bare = replace(registry.system_named("cinematic"), name="bare", folder=None)
-    monkeypatch.setattr(registry, "_systems", {"bare": bare})
+    bare = replace(registry.system_named("cinematic"), folder=None)
+    monkeypatch.setitem(registry._systems, "cinematic", bare)
     monkeypatch.setattr("battlebook.widgets.whatif.sliders.Results._compare", lambda *_: None)
-    lab = WhatIfLab(source(loads(RELIEF.replace("cinematic", "bare"))), folder=tmp_path)
+    lab = WhatIfLab(source(loads(RELIEF)), folder=tmp_path)
     knobs = lab.tools["Sliders"].knobs
     assert "Arrives in round" in knobs.html
     assert knobs.act("turn", knob="Garrison/constitution", value="5"), knobs.error

@@ -15,7 +15,7 @@ class _AsTyped(GenerateJsonSchema):
         return super().str_schema(schema) | {"type": ["string", "number"]}
 
     def int_schema(self, schema: Any) -> JsonSchemaValue:
-        return super().int_schema(schema) | {"type": ["integer", "string"], "pattern": "^[-+−]?[0-9][0-9, ]*$"}
+        return super().int_schema(schema) | {"type": ["integer", "string"], "pattern": "^[-+−]?[0-9][0-9, ]*%?$"}
 
     def float_schema(self, schema: Any) -> JsonSchemaValue:
         return super().float_schema(schema) | {"type": ["number", "string"], "pattern": "^[-+−]?[0-9.][0-9., ]*%?$"}

@@ -207,7 +207,7 @@ class _ScenarioKnobs:
                 yield from self.within(part, (*owner, str(place[-1]), str(key)), (*place, key))
             elif isinstance(part, int | float):
                 # With a slash in it, the end of its name could be another knob's name.
-                ending = "xy"[key] if is_pair else key.replace("/", " ")
+                ending = "xy"[key] if is_pair else str(key).replace("/", " ")
                 knob = self._knob(owner, f"{place[-1]} {ending}", part, (*place, key))
                 label = self.words.label([knob.field]) if is_pair else f"{knob.label}: {ending}"
                 yield replace(knob, label=label, low=shape.item.low, high=shape.item.high, ranked=not is_pair)
