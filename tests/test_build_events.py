@@ -100,6 +100,9 @@ def test_every_name_that_is_offered_is_accepted(open_desk, system):
         desk.do("add", "sides", 0, key)
     if system == "massive":
         desk.do("add", "terrain")
+        for side, unit in [(0, 0), (0, 1), (1, 0)]:
+            desk.do("add", "sides", side, "units", unit, "powers")
+            desk.do("add", "sides", side, "units", unit, "circumstances")
     desk.do("add", "events")
     draft = desk.builder.draft
 
@@ -135,6 +138,12 @@ def test_renaming_keeps_events_pointing_at_the_same_things(relief):
     assert (silent.when.falls, silent.win, yields.when.side, yields.win) == ("Sappers", "Tower", "Tower", "Besiegers")
     assert silent.change == {"Tower/leader/willpower": 1, "Guard/count": -5}
     assert (signal.remove, relief.scenario.sides[0].troops[1].arrives) == (["Guard"], "Signal")
+
+
+def test_each_event_is_summed_up_in_its_row(relief):
+    relief.do("show", "events")
+    assert "Engineers fallen" in relief.builder.editor.html
+    assert "30% lost, by Keep, at a 50% chance" in relief.builder.editor.html
 
 
 def test_namesakes_are_told_apart(relief):

@@ -30,7 +30,7 @@ def test_they_have_one_name_and_a_plain_label(source):
     subject = Subject(source(loads(RELIEF + DAWN).with_rules(no_quarter)))
     wanted = {
         "Dawn/when/round": ("Dawn · From round", "Events", 8),
-        "The keep yields/when/losses": ("The keep yields · Losses reach (%)", "Events", 30),
+        "The keep yields/when/losses": ("The keep yields · Losses (%)", "Events", 30),
         "Keep/Relief column/arrives": ("Keep · Relief column · Arrives in round", "Keep", 5),
         "house_rules/no_quarter": ("House rules · No quarter (your own)", "House rules", True),
     }
@@ -44,6 +44,11 @@ def test_they_have_one_name_and_a_plain_label(source):
 def test_a_chance_stays_within_certainty(source):
     with pytest.raises(BattlebookError, match="100"):
         whatif.variant(source(example("relief")), {"The keep yields/when/chance": 101})
+
+
+def test_leaving_out_what_an_event_names_says_which_event():
+    with pytest.raises(BattlebookError, match="does not fit the event The engines fall silent"):
+        whatif.variant(example("relief"), {"Engineers/included": False})
 
 
 def test_an_arrival_that_waits_for_an_event_has_no_round_to_move(source):

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
-from battlebook.engine.events.entries import When
+from battlebook.engine.events.entries import EventEntry, When
 from battlebook.engine.events.rules import shows
 from battlebook.engine.events.state import NO_EVENT, Arrival, Condition, Event, Test
 from battlebook.engine.house_rules import title_of
@@ -171,7 +171,8 @@ class _ScenarioKnobs:
         for key, shape in self.shape.at(place).parts.items():
             value = getattr(group, key)
             here = (*place, key)
-            if value is None:
+            # Whether the players know of an event makes no difference to the odds.
+            if value is None or (isinstance(group, EventEntry) and key == "secret"):
                 continue
             if here == ("own_rules",):
                 yield from (_own_rule(own.name, own.value, (key, at, "value")) for at, own in enumerate(value))

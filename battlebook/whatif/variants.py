@@ -12,7 +12,7 @@ from battlebook.battle.position import Position
 from battlebook.engine.edits import Change
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.events.state import Condition
-from battlebook.engine.model import keyword, printable
+from battlebook.engine.model import Place, keyword, printable
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor
 from battlebook.files.scenarios import validate
@@ -117,7 +117,13 @@ def _rewritten(scenario: Scenario, turned: list[tuple[Knob, Value]]) -> Scenario
             _holder(data, knob.place)[knob.place[-1]] = value
     for place in reversed(left_out):
         del _holder(data, place)[place[-1]]
-    return validate(data, lambda _: "That variant is not allowed")
+
+    def where(place: Place) -> str:
+        if place[:1] == ("events",) and place[1:]:
+            return f"That variant does not fit the event {data['events'][place[1]]['name']}"
+        return "That variant is not allowed"
+
+    return validate(data, where)
 
 
 def _keep_ladder(before: object, after: object, words: Words) -> None:
@@ -137,7 +143,7 @@ def _keep_ladder(before: object, after: object, words: Words) -> None:
             )
 
 
-def _holder(data: Any, place: tuple[str | int, ...]) -> Any:
+def _holder(data: Any, place: Place) -> Any:
     for key in place[:-1]:
         data = data[key]
     return data

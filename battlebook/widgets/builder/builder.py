@@ -81,7 +81,7 @@ class Builder(Group):
 
     def _lay_out(self) -> None:
         mapped = self.map and self.map.battle.scenario.system == self.draft.data["system"]
-        shown = mapped and self.editor.section[:1] != ("house_rules",) and not self.editor.upload
+        shown = mapped and self.editor.section not in (("events",), ("house_rules",)) and not self.editor.upload
         self.aside.children = (self.map,) if self.map else ()
         for name, on in {"bb-mapped": shown, "bb-playing": self.playing, "bb-unsound": self.draft.problems}.items():
             (self.add_class if on else self.remove_class)(name)

@@ -143,7 +143,10 @@ class Field:
 
     def names(self, data: Any = None) -> Names:
         """The entries that it can name, in the draft or else in `data`."""
-        return Names(self.draft.shape(), data or self.draft.data, None if self.is_change else self.word("refers", ()))
+        words = self.draft.words
+        # A number's owner must be told from anything else that has a part in the battle.
+        homes = set(words["changes"]).union(*words["refers"].values()) if self.is_change else self.word("refers", ())
+        return Names(self.draft.shape(), data or self.draft.data, homes)
 
     @cached_property
     def numbers(self) -> dict[str, dict[str, str]]:
@@ -185,13 +188,18 @@ class Field:
         if self.given in (None, "", [], {}):
             return ""
         if self.shape.kind in ("group", "mapping"):
-            return ", ".join(f"{part.label} {part.summary}" for part in self.children if part.summary)
+            return ", ".join(part.phrase for part in self.children if part.summary)
         if self.shape.is_table:
             rows = [(row.given.get("count"), row.label) for row in self.children]
             return ", ".join(f"{count} {label}" if count else label for count, label in rows)
         if self.shape.kind == "list" and self.shape.item.kind == "pair":
             return f"{self.label}, {counted(len(self.given), 'point')}"
         return _shown(self.given)
+
+    @property
+    def phrase(self) -> str:
+        pattern = self.word("phrases")
+        return str(pattern.format(self.summary)) if pattern else f"{self.label} {self.summary}"
 
     @property
     def text(self) -> str:

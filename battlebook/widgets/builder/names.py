@@ -13,7 +13,7 @@ from battlebook.files.words import Words
 class Named(NamedTuple):
     place: Place
     name: str
-    side: str = ""
+    above: tuple[str, ...] = ()  # The names and lists that lead to it, from its side.
 
     @property
     def home(self) -> str:
@@ -23,16 +23,16 @@ class Named(NamedTuple):
     @property
     def spellings(self) -> list[str]:
         """The shortest first. The longer ones tell namesakes apart."""
-        if not self.side:
+        if not self.above:
             return [self.name]
-        return [self.name, f"{self.side}/{self.name}", key_of(self.side, self.home, self.name)]
+        return [self.name, f"{self.above[0]}/{self.name}", key_of(*self.above, self.name)]
 
 
 class Names:
-    """The entries of the scenario's and the sides' lists; with `homes`, of those lists only."""
+    """The entries of the lists called `homes`, wherever those are."""
 
-    def __init__(self, shape: Shape, data: Any, homes: Collection[str] | None = None) -> None:
-        self.entries = {entry.place: entry for entry in _entries(shape, data) if homes is None or entry.home in homes}
+    def __init__(self, shape: Shape, data: Any, homes: Collection[str]) -> None:
+        self.entries = {entry.place: entry for entry in _entries(shape, data) if entry.home in homes}
         self._called = defaultdict[str, list[Named]](list)
         for entry in self.entries.values():
             for spelling in entry.spellings:
@@ -82,19 +82,18 @@ class Names:
 def _label(text: str, entry: Named) -> str:
     if text == entry.name:
         return text
-    return (
-        f"{entry.name} ({entry.side})" if text == entry.spellings[1] else f"{entry.name} ({entry.side}, {entry.home})"
-    )
+    where = entry.above[:1] if text == entry.spellings[1] else entry.above
+    return f"{entry.name} ({', '.join(where)})"
 
 
-def _entries(shape: Shape, data: Any, place: Place = (), side: str = "") -> Iterator[Named]:
+def _entries(shape: Shape, data: Any, place: Place = (), within: tuple[str, ...] = ()) -> Iterator[Named]:
     for key, table in shape.parts.items():
         if not table.is_table:
             continue
         rows = data.get(key)
+        above = (*within, key) if within else ()
         for index, row in enumerate((table.default or []) if rows is None else rows):
             name = str(row.get(table.item.name_key) or "").strip()
             if name:
-                yield Named((*place, key, index), name, side)
-            if key == "sides":
-                yield from _entries(table.item, row, (key, index), name)
+                yield Named((*place, key, index), name, above)
+            yield from _entries(table.item, row, (*place, key, index), (*above, name))
