@@ -2,11 +2,10 @@
 
 import io
 import json
-import os
 import re
 import sys
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -15,7 +14,6 @@ from battlebook.engine import notation
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted
 from battlebook.engine.scenario import MAX_ROUNDS, Scenario
-from battlebook.files.folder import Folder
 from battlebook.files.scenarios import load
 
 app = typer.Typer(
@@ -34,28 +32,10 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 @app.command(options_metavar="[DIR] [-- JUPYTER_ARGS]")
 def lab(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="")] = Path()) -> None:
-    """Open JupyterLab in DIR, after adding any of the kit's notebooks and scenarios that it lacks."""
-    from jupyterlab.labapp import LabApp
+    """Open JupyterLab in DIR, after adding the kit's files that it lacks and renewing unedited notebooks."""
+    from battlebook.lab.launcher import open_lab
 
-    Folder(folder).fill()
-    os.chdir(folder)
-    settings = {
-        "LabApp.default_url": "/lab/tree/notebooks/start.ipynb",
-        "LabApp.news_url": "None",
-        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
-        "ServerApp.root_dir": str(Path.cwd()),
-        "ServerApp.allow_root": "True",
-    }
-    theirs = " ".join(context.obj).replace("-", "_").replace("notebook_dir", "root_dir")
-    ours = [f"--{name}={value}" for name, value in settings.items() if name.split(".")[1] not in theirs]
-    hooks = {"page_config_hook": without_news}
-    LabApp.initialize_server([*ours, *context.obj], tornado_settings=hooks).start()  # type: ignore[no-untyped-call]
-
-
-def without_news(_: object, page: dict[str, Any]) -> dict[str, Any]:
-    # Its pop-up would cover a corner of the table screen.
-    news = "@jupyterlab/apputils-extension:announcements"
-    return page | {"disabledExtensions": [*page.get("disabledExtensions", []), news]}
+    open_lab(folder, context.obj)
 
 
 @app.command()
