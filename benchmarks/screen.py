@@ -42,7 +42,7 @@ battlebook.widgets.WhatIfLab(battlebook.load("case.yaml"))
 # The odds, and their chart, follow in the background; they are timed by the slider instead.
 CLICK = """async (stock) => {
   const screen = document.querySelector(".bb-screen"), began = performance.now();
-  const odds = ".bb-odds, .bb-odds-tab, .bb-charts > :last-child";
+  const odds = ".bb-odds, .bb-page, .bb-charts > :last-child";
   const later = (node) => (node.closest ? node : node.parentElement)?.closest(odds);
   let painted = began;
   const observer = new MutationObserver((changes) => {

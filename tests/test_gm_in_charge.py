@@ -20,7 +20,7 @@ from battlebook.battle.run import edit_kinds
 from battlebook.engine.interpreter import Interpreter
 from battlebook.engine.state import Actor, editables
 from battlebook.engine.system import system_names
-from battlebook.widgets import PlayersScreen
+from battlebook.widgets import ModifierSliders, PlayersScreen
 from battlebook.widgets.base import discard, within
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.chart import LiveChart
@@ -86,7 +86,8 @@ class GameMaster(RuleBasedStateMachine):
             self.folder.cleanup()
 
     def panels(self):
-        parts = [*within(self.screen.board), self.screen.controls, self.screen.lines]
+        parts = [*within(self.screen.board), self.screen.controls, self.screen.lines, self.screen.events]
+        parts.append(self.screen.part(ModifierSliders))
         return [part for part in parts if isinstance(part, BattlePanel)]
 
     def act(self, panel, action, /, **data):

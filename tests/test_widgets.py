@@ -272,13 +272,15 @@ def test_the_siege_in_a_browser(lab):
         page.keyboard.type(f"{text}\n")
         expect(page.locator(".bb-narration .bb-tag", has_text="secret")).to_have_count(count)
 
-    widgets = in_kernel(page, "len(__import__('ipywidgets').widgets.widget._instances)")
+    in_kernel(page, "(held := table.screen)")
     old = page.locator(".bb-screen").element_handle()
     lab.command(page, "notebook:run-all-cells")
     old.wait_for_element_state("hidden")
     expect(page.locator(".bb-round")).to_have_text("Round 2")
     expect(page.get_by_label("secret", exact=True)).to_be_checked()
-    assert in_kernel(page, "len(__import__('ipywidgets').widgets.widget._instances)") == widgets
+    # The old screen is still open, but no longer drawn.
+    assert in_kernel(page, "bool(held.controls.comm), held.controls.asleep, held.odds.asleep") == "(True, True, True)"
+    assert in_kernel(page, "table.screen.controls.asleep") == "False"
 
     (save,) = (lab.folder / "battles").iterdir()
     before = Battle.open(save, autosave=False)

@@ -4,11 +4,10 @@ import secrets
 import sqlite3
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from os import PathLike
 from pathlib import Path
 from typing import Self
-from weakref import WeakMethod
 
 from battlebook.battle.readable import ReadableBattle
 from battlebook.battle.saves import Caption, Overtaken, Save
@@ -26,7 +25,7 @@ class SavedBattle(ReadableBattle):
         self.notice = ""  # What befell the file, and what was done about it.
         self._aside = False
         self._save: Save | None = None
-        self._watchers: list[WeakMethod[Callable[[], None]]] = []
+        self._watchers: list[Callable[[], object]] = []
 
     @classmethod
     def open(cls, path: str | PathLike[str], autosave: bool = True) -> Self:
@@ -105,9 +104,13 @@ class SavedBattle(ReadableBattle):
             self._announce()
             return True
 
-    def watch(self, method: Callable[[], None]) -> None:
-        """Calls a bound method after every change, for as long as its object lives."""
-        self._watchers = [*(watcher for watcher in self._watchers if watcher()), WeakMethod(method)]
+    def watch(self, function: Callable[[], object]) -> Callable[[], object]:
+        """Calls `function()` after every change, until `unwatch`. Returns it, so this can be a decorator."""
+        self._watchers = [*self._watchers, function]
+        return function
+
+    def unwatch(self, function: Callable[[], object]) -> None:
+        self._watchers = [watcher for watcher in self._watchers if watcher != function]
 
     def _changed(self) -> None:
         self._now = None
@@ -149,6 +152,7 @@ class SavedBattle(ReadableBattle):
 
     def _announce(self) -> None:
         self._now = self._outlook = None
-        for watcher in self._watchers:
-            if method := watcher():
-                method()
+        # One that fails must not keep the rest from hearing, or the screen would fall behind the battle.
+        with ExitStack() as calls:
+            for watcher in reversed(self._watchers):
+                calls.callback(watcher)

@@ -8,13 +8,17 @@ from battlebook.charts.style import ROWS, outcome_colours
 from battlebook.engine.system import Row
 
 ROUNDS = 30  # A longer battle is thinned to about this many.
+ROW_LETTERS = 26  # The most that a legend below the chart has room for.
+# A long name goes on to a second line, between words.
+WRAPPED = r"split(trim(replace(datum.label, regexp('(.{1,24})( +|$)', 'g'), '$1\n')), '\n')"
 
 
 def draw(battle: ReadableBattle) -> alt.Chart:
     colours, word = outcome_colours(battle), battle.system.round_word
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
     names = [name for name in colours if name != "undecided"]
-    legend = alt.Legend(values=names, orient="bottom" if len(names) <= 3 else "right", labelLimit=70)
+    fits_a_row = len(names) <= 3 and sum(map(len, names)) <= ROW_LETTERS
+    legend = alt.Legend(values=names, orient="bottom" if fits_a_row else "right", labelLimit=0, labelExpr=WRAPPED)
     chart: alt.Chart = (
         alt.Chart(ROWS, title=f"Chances after each {word}")
         .mark_bar()

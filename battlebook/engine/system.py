@@ -70,8 +70,17 @@ class Campaign(NamedTuple):
 class Screen:
     """A system's own widgets. Whatever is left out has a plain default."""
 
-    board: Callable[[Any], Any] | None = None  # From a battle to the middle of the table screen.
+    # From a battle to the middle of the table screen: one widget, or several by name.
+    board: Callable[[Any], Any] | None = None
+    # Fits its own parts to one another, given a `TableScreen` or any other widget that holds them.
+    arrange: Callable[[Any], None] = lambda screen: None
+    # The choices that each kind of part shows, so that the main button's bar need not.
+    choices: Mapping[type, frozenset[str]] = field(default_factory=dict)
     roster: str = "widgets/roster.html"
+    # From a state to what `ModifierSliders` moves, with its template and the edit that its form makes for a side.
+    modifiers: Callable[[Any], Sequence[Any]] | None = None
+    sliders: str = "widgets/modifiers.html"
+    new_modifier: Callable[[str, Row], Edit] | None = None
     vocabulary: Mapping[str, object] = field(default_factory=dict)  # What its templates may use.
     parts: tuple[type, ...] = ()  # To be had from `battlebook.widgets`.
     draft_map: Callable[..., Any] | None = None  # For the builder.

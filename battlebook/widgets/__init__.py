@@ -5,34 +5,50 @@ from typing import Any
 from battlebook.engine.system import system_named, system_names
 from battlebook.widgets.builder.builder import Builder
 from battlebook.widgets.campaign import Campaign
-from battlebook.widgets.chart import Chart, Charts
+from battlebook.widgets.chart import Chart, Charts, LiveChart
+from battlebook.widgets.controls import Controls
 from battlebook.widgets.dice import DiceRoller
+from battlebook.widgets.events import Events
 from battlebook.widgets.game_table import GameTable
-from battlebook.widgets.odds import OddsBar
-from battlebook.widgets.panels import Log, Roster
+from battlebook.widgets.header import Header
+from battlebook.widgets.modifiers import ModifierSliders
+from battlebook.widgets.odds import OddsBar, OddsDetails
+from battlebook.widgets.panels import Log, Rules, Tools
 from battlebook.widgets.past_battles import PastBattles
 from battlebook.widgets.players import PlayersScreen
+from battlebook.widgets.roster import Roster
 from battlebook.widgets.screen import TableScreen
-from battlebook.widgets.share import Exports, Secrets
+from battlebook.widgets.share import Exports, Secrets, Share
+from battlebook.widgets.whatif.background import Advice
 from battlebook.widgets.whatif.lab import WhatIfLab
 from battlebook.widgets.whatif.sliders import Sliders
 
 __all__ = [
+    "Advice",
     "Builder",
     "Campaign",
     "Chart",
     "Charts",
+    "Controls",
     "DiceRoller",
+    "Events",
     "Exports",
     "GameTable",
+    "Header",
+    "LiveChart",
     "Log",
+    "ModifierSliders",
     "OddsBar",
+    "OddsDetails",
     "PastBattles",
     "PlayersScreen",
     "Roster",
+    "Rules",
     "Secrets",
+    "Share",
     "Sliders",
     "TableScreen",
+    "Tools",
     "WhatIfLab",
 ]
 

@@ -11,7 +11,6 @@ from typing import Any, ClassVar
 import anywidget
 import ipywidgets
 import traitlets
-from IPython.core.getipython import get_ipython
 
 from battlebook.engine.errors import BattlebookError, Gone
 from battlebook.engine.markup import PACKAGE, render, resource
@@ -20,7 +19,6 @@ from battlebook.engine.markup import PACKAGE, render, resource
 STYLES = dict.fromkeys([PACKAGE / "widgets/panel.css", PACKAGE / "widgets/screen.css"]) | dict.fromkeys(
     path for folder in ("widgets", "systems", "lessons") for path in sorted((PACKAGE / folder).rglob("*.css"))
 )
-_made_by_cell: dict[str, tuple[str, list[Any]]] = {}
 
 
 @cache
@@ -44,18 +42,6 @@ def discard(widget: Any) -> None:
                 part.close()
 
 
-def tie_to_cell(widget: Any) -> None:
-    """When a cell is run again, the widgets of its last run are closed."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    request = kernel.get_parent() if kernel else {}
-    if cell := request.get("metadata", {}).get("cellId"):
-        run, made = _made_by_cell.get(cell, ("", []))
-        if run != request["header"]["msg_id"]:
-            while made:
-                discard(made.pop())
-        _made_by_cell[cell] = request["header"]["msg_id"], [*made, widget]
-
-
 class Panel(anywidget.AnyWidget):
     """Shows `template`, rendered with `view()`.
 
@@ -66,7 +52,7 @@ class Panel(anywidget.AnyWidget):
 
     _esm = static("widgets/panel.js")
     _css = static(*map(str, STYLES))
-    template: ClassVar[str]
+    template: str
     classes: ClassVar[str] = ""
     reply: Any = None  # What the last `do_` method returned.
 
@@ -78,14 +64,20 @@ class Panel(anywidget.AnyWidget):
         super().__init__(_dom_classes=self.classes.split(), _anywidget_id="battlebook", **keywords)
         self._answering = threading.Lock()
         self.on_msg(self._received)
-        tie_to_cell(self)
         self.redraw()
 
     def view(self) -> dict[str, Any]:
         return {}
 
     def redraw(self) -> None:
-        self.html = render(self.template, panel=self, **self.view())
+        view = self.view()
+        try:
+            self.html = render(self.template, panel=self, **view)
+        except BattlebookError:
+            raise
+        except Exception as error:
+            # IPython cannot print a traceback that runs through a template, and would lose the error.
+            raise RuntimeError(f"{self.template} cannot be drawn. {type(error).__name__}: {error}") from None
 
     def act(self, name: str, /, **data: Any) -> bool:
         """Does what the browser asked. False if it was refused; `error` then says why."""
@@ -132,7 +124,6 @@ class Group(ipywidgets.Box):  # type: ignore[misc]
     def __init__(self, children: Sequence[Any] = (), classes: str = "", column: bool = False, **keywords: Any) -> None:
         direction = "widget-vbox" if column else "widget-hbox"
         super().__init__(children, _dom_classes=[*classes.split(), direction], **keywords)
-        tie_to_cell(self)
 
     def __repr__(self) -> str:
         return f"{type(self).__name__}()"

@@ -8,15 +8,15 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import editables
 from battlebook.widgets.base import Panel
+from battlebook.widgets.following import Follower
 from battlebook.widgets.forms import filled_in
-from battlebook.widgets.live import HasLive
 
 
 def as_battle(source: Battle | Scenario) -> Battle:
     return source if isinstance(source, Battle) else Battle(source)
 
 
-class BattlePanel(HasLive, Panel):
+class BattlePanel(Follower, Panel):
     """Templates get `battle`, `state`, the system's vocabulary, and `choices` by `(actor key, what)`."""
 
     suits: ClassVar[str] = ""  # The name of the only system that it can show, if it cannot show them all.
@@ -35,11 +35,10 @@ class BattlePanel(HasLive, Panel):
     def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
         self.battle = as_battle(source)
         self._slide: object = None  # The action that a slider is still revising, with the slider.
-        self._asleep = False
         super().__init__(**keywords)
         # By this, a button finds the dice box of its own battle.
         self.add_class(f"bb-battle-{id(self.battle)}")
-        self.battle.watch(self._followed)
+        self.keep_in_step()
 
     def view(self) -> dict[str, Any]:
         battle = self.battle
@@ -54,18 +53,14 @@ class BattlePanel(HasLive, Panel):
     def act(self, name: str, /, **data: Any) -> bool:
         with self.battle.lock, self.guard():
             shown = self.battle.timeline.last
-            self._asleep = False
+            self._behind_a_tab = self._off_the_page = False
             self.reply = getattr(self, f"do_{name}")(**data)
             if self.battle.timeline.last is shown:
                 self.redraw()
         return not self.error
 
-    def sleep(self, asleep: bool) -> None:
-        """A panel that is out of sight costs a click nothing."""
-        woken, self._asleep = self._asleep and not asleep, asleep
-        if woken:
-            with self.battle.lock:
-                self._followed()
+    def catch_up(self) -> None:
+        self.redraw()
 
     def do_change(self, who: str, field: str, value: str | bool) -> None:
         self.battle.do(Change(who=who, field=field, value=value))
@@ -87,8 +82,3 @@ class BattlePanel(HasLive, Panel):
     def do_edit(self, kind: str, values: dict[str, Any] | None = None, **more: str) -> None:
         """One of the system's edits, by class name, from a form or from a button's attributes."""
         self.battle.do(filled_in(self.battle.system, kind, more | (values or {})))
-
-    def _followed(self) -> None:
-        if self.comm and not self._asleep:
-            self.redraw()
-        self.announce()

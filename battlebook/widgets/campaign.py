@@ -24,12 +24,12 @@ class Campaign(BattlePanel):
 
     template = "widgets/campaign.html"
 
-    def __init__(self, source: Battle | Scenario, folder: Path | None = None) -> None:
+    def __init__(self, source: Battle | Scenario, folder: Path | None = None, **keywords: Any) -> None:
         self.root = folder
         self.scenarios: dict[Path, Scenario] | None = None  # Not read until they are wanted.
         self.written: Path | None = None
         self.notes: list[str] = []
-        super().__init__(source)
+        super().__init__(source, **keywords)
 
     @property
     def folder(self) -> Folder:

@@ -1,5 +1,6 @@
 """Altair charts that work offline and update in place."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
@@ -15,8 +16,9 @@ from battlebook.charts.style import Plot, drawable, to_spec
 from battlebook.engine.compiler.cache import cache_folder
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row
-from battlebook.widgets.base import Group, static, tie_to_cell
+from battlebook.widgets.base import Group, static
 from battlebook.widgets.battle_panel import as_battle
+from battlebook.widgets.following import Follower
 
 
 @cache
@@ -43,11 +45,11 @@ class Chart(anywidget.AnyWidget):
     spec = traitlets.Dict().tag(sync=True)
     rows: Any = traitlets.List().tag(sync=True, to_json=lambda rows, _: drawable(rows))
 
-    def __init__(self, chart: alt.TopLevelMixin, rows: list[Row] | None = None) -> None:
-        super().__init__(spec=to_spec(chart), rows=rows or [])
+    def __init__(self, chart: alt.TopLevelMixin, rows: list[Row] | None = None, **keywords: Any) -> None:
+        super().__init__(spec=to_spec(chart), rows=rows or [], **keywords)
+        self._sized_by_chart = "layout" not in keywords
         self._fit(chart)
         self.on_msg(lambda *_: self.send("library", [vega_library()]))
-        tie_to_cell(self)
 
     def show(self, chart: alt.TopLevelMixin) -> None:
         """Draws another chart in the same place."""
@@ -55,6 +57,8 @@ class Chart(anywidget.AnyWidget):
         self._fit(chart)
 
     def _fit(self, chart: alt.TopLevelMixin) -> None:
+        if not self._sized_by_chart:
+            return
         # A chart's own size, if it has one, is taken as the size of the whole picture.
         width, height = (getattr(chart, name, None) for name in ("width", "height"))
         self.layout.max_width = f"{width}px" if isinstance(width, int) else None
@@ -64,23 +68,29 @@ class Chart(anywidget.AnyWidget):
         return "Chart()"
 
 
-class LiveChart(Chart):
-    """A plot that follows a battle."""
+class LiveChart(Follower, Chart):
+    """A chart that follows a battle. `plot` is any function from the battle to an Altair chart, or a system's own."""
 
-    def __init__(self, battle: Battle, plot: Plot) -> None:
-        self._battle, self._plot = battle, plot
-        super().__init__(plot.draw(battle), plot.rows(battle))
-        battle.watch(self._followed)
+    def __init__(self, source: Battle | Scenario, plot: Plot | Callable[[Battle], Any], **keywords: Any) -> None:
+        self.battle = battle = as_battle(source)
+        self._plot = plot
+        if isinstance(plot, Plot):
+            super().__init__(plot.draw(battle), plot.rows(battle), **keywords)
+        else:
+            super().__init__(plot(battle), **keywords)
+        self.keep_in_step()
 
-    def _followed(self) -> None:
-        if self.comm:
-            self.rows = self._plot.rows(self._battle)
+    def catch_up(self) -> None:
+        if isinstance(self._plot, Plot):
+            self.rows = self._plot.rows(self.battle)
+        else:
+            self.show(self._plot(self.battle))
 
 
 class Charts(Group):
     """The charts of a battle's system, side by side."""
 
-    def __init__(self, source: Battle | Scenario) -> None:
+    def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
         self.battle = as_battle(source)
         plots = self.battle.system.plots()
-        super().__init__([LiveChart(self.battle, plot) for plot in plots], "bb-charts")
+        super().__init__([LiveChart(self.battle, plot) for plot in plots], "bb-charts", **keywords)

@@ -2,11 +2,10 @@
 
 from typing import Any
 
-from battlebook.battle import Battle
-from battlebook.engine.scenario import Scenario
+from battlebook.battle.dice import Faces
 from battlebook.widgets.base import static
 from battlebook.widgets.battle_panel import BattlePanel
-from battlebook.widgets.panels import Log
+from battlebook.widgets.pace import pace_of
 
 
 class Controls(BattlePanel):
@@ -16,10 +15,11 @@ class Controls(BattlePanel):
     template = "widgets/controls.html"
     classes = "bb-controls"
 
-    def __init__(self, source: Battle | Scenario, on_board: frozenset[str] = frozenset(), log: Log | None = None):
-        self.on_board = on_board  # The choices that something else shows.
-        self.lines = log
-        super().__init__(source)
+    on_board: frozenset[str] = frozenset()  # The choices that another part of the screen shows.
+
+    def press(self, dice: Faces = ()) -> None:
+        """Presses the main button, with these dice in the box."""
+        self.do_next(dice)
 
     def view(self) -> dict[str, Any]:
         question = self.battle.question
@@ -27,8 +27,8 @@ class Controls(BattlePanel):
         suggested = [option.label for option in options if question and option.value == question.suggestion]
         return super().view() | {"action": suggested[0] if suggested else self.battle.stage.action}
 
-    def do_next(self, dice: str = "") -> list[int]:
-        return self.battle.next(dice, one_roll=bool(self.lines and self.lines.teaching))
+    def do_next(self, dice: Faces = "") -> list[int]:
+        return self.battle.next(dice, one_roll=pace_of(self.battle).teaching)
 
     def do_enter(self, dice: str) -> list[int]:
         return self.battle.enter(dice, one_stage=True)

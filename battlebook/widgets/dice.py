@@ -3,24 +3,36 @@
 from collections import deque
 from typing import Any
 
+import ipywidgets
+
 from battlebook.battle import dice
 from battlebook.charts import distribution
 from battlebook.engine import notation
 from battlebook.widgets.base import Group, Panel
 from battlebook.widgets.chart import Chart
+from battlebook.widgets.live import HasLive, Live
 
 
-class DiceRoller(Group):
+class DiceRoller(HasLive, Group, ipywidgets.ValueWidget):  # type: ignore[misc]
     """Rolls dice notation, or totals typed faces, and shows the exact chance of each total."""
 
-    def __init__(self, expression: str = "2d6") -> None:
+    expression = Live(lambda roller: roller.form.expression, lambda roller, text: roller._prepare(text))
+    # The last total, or None before the first roll.
+    value = Live(lambda roller: roller.form.throws[0][1].total if roller.form.throws else None)
+
+    def __init__(self, expression: str = "2d6", **keywords: Any) -> None:
         self.form = DiceForm(expression)
-        super().__init__([self.form, self.form.chart], column=True)
+        super().__init__([self.form, self.form.chart], "bb-roller", column=True, **keywords)
+        self.form.observe(lambda _: self.announce(), "html")
 
     def roll(self, expression: str | None = None, faces: str = "") -> int:
         self.form.do_roll({"expression": expression or self.form.expression, "faces": faces})
         self.form.redraw()
         return self.form.throws[0][1].total
+
+    def _prepare(self, expression: str) -> None:
+        self.form.do_read(expression)
+        self.form.redraw()
 
 
 class DiceForm(Panel):

@@ -1,6 +1,6 @@
 """What a system's notebook shows: a picker over the table screen."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -10,34 +10,50 @@ from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named
 from battlebook.files.folder import Folder, file_time, labels
 from battlebook.files.scenarios import load
-from battlebook.widgets.base import Group, Panel, discard
+from battlebook.widgets.base import Group, Panel
 from battlebook.widgets.leaving import leave
-from battlebook.widgets.screen import TableScreen
+from battlebook.widgets.screen import TableScreen, as_widgets, introduce
 
 # By folder and system. Running the cell again must not drop play that could not be saved.
 _last_open: dict[tuple[Path, str], Battle] = {}
 
 
 class GameTable(Group):
-    """Resumes the system's latest battle, or else sets up the scenario file named `first`."""
+    """Resumes the system's latest battle, or else sets up the scenario file named `first`.
 
-    def __init__(self, system: str, first: str = "", folder: Path | None = None) -> None:
-        self.screen: TableScreen | None = None
+    It shows `screen(battle)` for whichever battle is picked.
+    """
+
+    def __init__(
+        self,
+        system: str,
+        first: str = "",
+        folder: Path | None = None,
+        screen: Callable[[Battle], Any] = TableScreen,
+        **keywords: Any,
+    ) -> None:
+        self.screen: Any = None
+        self.open_battle: Battle | None = None
+        self._build = screen
         self.picker = Picker(self, system, first, folder)
-        super().__init__([self.picker], "bb-table", column=True)
+        super().__init__([self.picker], "bb-table", column=True, **keywords)
         self.picker.act("carry_on")
 
     @property
     def battle(self) -> Battle:
-        if not self.screen:
+        if not self.open_battle:
             raise BattlebookError("No battle is open. Pick a scenario first.")
-        return self.screen.battle
+        return self.open_battle
 
     def show(self, battle: Battle) -> None:
-        old, self.screen = self.screen, TableScreen(battle)
-        self.children = (self.picker, self.screen)
-        if old:
-            discard(old)
+        parts = as_widgets(self._build(battle))
+        screen = parts[0] if len(parts) == 1 else Group(parts, column=True)
+        if not isinstance(screen, TableScreen):
+            introduce(screen, battle)
+        self.screen = screen
+        self.open_battle = battle
+        # The old screen is not closed, since it may hold widgets of the GM's own.
+        self.children = (self.picker, screen)
 
 
 class Picker(Panel):
@@ -60,7 +76,7 @@ class Picker(Panel):
 
     @property
     def battle(self) -> Battle | None:
-        return self.table.screen.battle if self.table.screen else None
+        return self.table.open_battle
 
     def view(self) -> dict[str, Any]:
         battles = labels(self.battles)

@@ -1,21 +1,26 @@
 """The top of the table screen: the title, the round, and whether the battle is being saved."""
 
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import save_elsewhere
-from battlebook.widgets.battle_panel import BattlePanel
-from battlebook.widgets.panels import Log
+from battlebook.widgets.battle_panel import BattlePanel, as_battle
+from battlebook.widgets.pace import pace_of
 
 
 class Header(BattlePanel):
     template = "widgets/header.html"
 
-    def __init__(self, lines: Log) -> None:
-        self.lines = lines
+    def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
+        battle = as_battle(source)
+        self.pace = pace_of(battle)
         self.naming = False
-        super().__init__(lines.battle)
+        super().__init__(battle, **keywords)
+        self.pace.observe(lambda _: self._followed())
 
     def do_teach(self, value: bool) -> None:
-        self.lines.teaching = value
-        self.lines.redraw()
+        self.pace.teaching = value
 
     def do_save(self) -> None:
         assert self.battle.path

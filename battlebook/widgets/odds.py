@@ -5,6 +5,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+import ipywidgets
+
 from battlebook.battle import Battle, Odds
 from battlebook.battle.position import Position, warm_up
 from battlebook.battle.simulation import Tally
@@ -15,19 +17,24 @@ from battlebook.engine.system import Row
 from battlebook.widgets.base import Panel
 from battlebook.widgets.battle_panel import as_battle
 from battlebook.widgets.chart import Chart
+from battlebook.widgets.following import Follower
+from battlebook.widgets.live import Live
 from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
 
 # One core is left free, so that odds never hold up the next click.
 THREADS = max(1, (os.cpu_count() or 1) - 1)
 
 
-class OddsBar(Panel):
+class OddsBar(Follower, Panel, ipywidgets.ValueWidget):  # type: ignore[misc]
     """The chance of each outcome from where a battle stands. `chart()` and `details()` follow it."""
 
     template = "widgets/odds_bar.html"
     classes = "bb-odds"
 
-    def __init__(self, source: Battle | Scenario) -> None:
+    # The outcomes' chances. It is empty while new ones are being worked out.
+    value = Live(lambda bar: dict(bar.odds.outcomes) if bar.odds else {})
+
+    def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
         self.battle = as_battle(source)
         self.odds: Odds | None = None
         self.worker = Worker(self.battle.lock, self._failed)
@@ -35,9 +42,14 @@ class OddsBar(Panel):
         self._followers: list[Callable[[], object]] = []
         self._chart: Chart | None = None
         self._shape: Odds | None = None  # The last bar stays, greyed and without figures, so that nothing jumps.
-        super().__init__()
-        self.battle.watch(self._restart)
-        self._restart()
+        super().__init__(**keywords)
+        self.keep_in_step()
+        self.catch_up()
+
+    @property
+    def asleep(self) -> bool:
+        # Whoever observes `value` needs the odds, seen or not.
+        return self._off_the_page and not self._announced
 
     def view(self) -> dict[str, Any]:
         return {"odds": self.odds, "shape": self._shape, "colours": outcome_colours(self.battle)}
@@ -49,9 +61,7 @@ class OddsBar(Panel):
 
     def details(self) -> Panel:
         """Margins, expected losses and the assumed tactics."""
-        panel = OddsDetails(self)
-        self._followers.append(panel.redraw)
-        return panel
+        return OddsDetails(self)
 
     def redraw(self) -> None:
         super().redraw()
@@ -62,11 +72,14 @@ class OddsBar(Panel):
         self.worker.start(None)
         super().close()
 
-    def _restart(self) -> None:
-        if self.comm:
-            self.odds = None
-            self.redraw()
-            self.worker.start(self._job())
+    def catch_up(self) -> None:
+        self.redraw()
+        self.worker.start(self._job())
+
+    def _followed(self) -> None:
+        self.odds = None
+        self.worker.start(None)
+        super()._followed()
 
     def _job(self) -> Job:
         battle = self.battle
@@ -104,17 +117,21 @@ class OddsBar(Panel):
         self.redraw()
         if self._chart:
             self._chart.rows = self._rows()
+        self.announce()
 
     def _failed(self, error: Exception) -> None:
         self.error = f"The odds could not be worked out. {type(error).__name__}: {str(error)[:300]}"
 
 
 class OddsDetails(Panel):
+    """Margins, expected losses and the assumed tactics. Given an `OddsBar`, it shares that bar's work."""
+
     template = "widgets/odds_details.html"
 
-    def __init__(self, bar: OddsBar) -> None:
-        self._bar = bar
-        super().__init__()
+    def __init__(self, source: OddsBar | Battle | Scenario, **keywords: Any) -> None:
+        self._bar = source if isinstance(source, OddsBar) else OddsBar(source)
+        super().__init__(**keywords)
+        self._bar._followers.append(self.redraw)
 
     def view(self) -> dict[str, Any]:
         return self._bar.view() | {"word": self._bar.battle.system.round_word}

@@ -53,15 +53,19 @@ function reset(control) {
 
 const valueOf = (control) => (control.type === "checkbox" ? control.checked : control.value);
 
-// The box for typed dice of the same battle: on the same screen if there is one.
+const battleClass = (el) => [...el.classList].find((name) => name.startsWith("bb-battle-"));
+
+// The nearest box for typed dice of the same battle that is on show, wherever in the notebook it was put.
 function diceBox(el) {
-  const battle = [...el.classList].find((name) => name.startsWith("bb-battle-"));
-  const within = el.closest(".bb-screen") ?? el.closest(".jp-OutputArea") ?? document;
-  return el.querySelector(".bb-dice input") ?? within.querySelector(`.${battle} .bb-dice input`);
+  for (let around = el; around; around = around.matches(".jp-Notebook") ? null : around.parentElement) {
+    const box = [...around.querySelectorAll(`.${battleClass(el)} .bb-dice input`)].find((input) => input.offsetParent);
+    if (box) return box;
+  }
+  return null;
 }
 
 // Checks that the kernel answers, and covers the screen while it does not. Returns a function that stops it.
-function takePulse(screen, ping) {
+function takePulse(screen, leads, ping) {
   const cover = Object.assign(document.createElement("div"), { className: "bb-silence" });
   const notice = cover.appendChild(Object.assign(document.createElement("p"), { className: "bb-alarm", role: "alert" }));
   notice.textContent = `The kit is not answering, so nothing here is being played or saved. If it is only busy, this notice will go by itself.
@@ -78,6 +82,7 @@ function takePulse(screen, ping) {
     else focused?.focus({ preventScroll: true });
   };
   const timer = setInterval(() => {
+    if (!leads()) return;
     show(missed >= 3);
     missed++;
     ping(() => {
@@ -96,6 +101,8 @@ function renderPanel({ model, el }) {
   const alert = Object.assign(document.createElement("button"), { className: "bb-error", title: "Dismiss" });
   const waiting = new Map();
   const screen = () => el.closest(".bb-screen") ?? el;
+  // With no table screen round it, a panel belongs with whatever else its cell shows.
+  const whole = () => el.closest(".bb-screen") ?? el.closest(".jp-OutputArea-output") ?? el;
   root.className = "bb-body";
   alert.setAttribute("role", "alert");
   el.classList.add("bb-panel");
@@ -196,7 +203,7 @@ function renderPanel({ model, el }) {
   root.addEventListener("click", once, true);
   root.addEventListener("click", ({ target }) => {
     if (target.closest("[data-fullscreen]")) {
-      return document.fullscreenElement ? document.exitFullscreen() : screen().requestFullscreen();
+      return document.fullscreenElement ? document.exitFullscreen() : whole().requestFullscreen();
     }
     const node = target.closest("[data-do]");
     if (!node || node.matches("input, select, textarea, form")) return;
@@ -268,10 +275,12 @@ function renderPanel({ model, el }) {
     }
     if (root.querySelector("[data-reveal]")) el.parentElement?.scrollIntoView({ block: "end" });
   }, 400);
-  const stopPulse = root.querySelector("[data-pulse]") && takePulse(screen, (then) => post({}, then));
+  // One panel speaks for them all: the one that asks to, or else the first that shows a battle.
+  const leads = () => el.contains(whole().querySelector("[data-pulse]") ?? whole().querySelector("[class*=bb-battle-]"));
+  const stopPulse = takePulse(whole, leads, (then) => post({}, then));
   const remove = () => {
     alert.remove();
-    stopPulse?.();
+    stopPulse();
     for (const kind of ["pointerdown", "keydown"]) document.removeEventListener(kind, dismiss, true);
   };
   return { root, send, remove };

@@ -5,23 +5,13 @@ from typing import Any, NamedTuple
 from battlebook.battle import Battle
 from battlebook.battle.run import edit_kinds
 from battlebook.engine.log import Line
-from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Actor, editables
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
 from battlebook.widgets.forms import inputs, labels
+from battlebook.widgets.pace import pace_of
 
 PAGE = 30
-
-
-class Roster(BattlePanel):
-    """The troops, units or characters of any system. Every underlined number can be changed."""
-
-    def view(self) -> dict[str, Any]:
-        return super().view() | {"actors": self.battle.now.every(Actor)}
-
-    def redraw(self) -> None:
-        self.html = render(self.battle.system.screen().roster, panel=self, **self.view())
 
 
 class Entry(NamedTuple):
@@ -36,14 +26,21 @@ class Log(BattlePanel):
     template = "widgets/log.html"
     classes = "bb-log"
 
-    def __init__(self, source: Battle | Scenario, teaching: bool = False) -> None:
-        self.teaching = teaching  # Whether the rule for the next roll stands above the lines.
+    def __init__(self, source: Battle | Scenario, teaching: bool = False, **keywords: Any) -> None:
         self.shown = PAGE
         self.explained = ""  # The line whose rule is open.
         battle = as_battle(source)
         # As for the last note, so that a restart does not make the next one public.
         self.secret = next((line.secret for line in reversed(battle.lines) if line.what == "narration"), False)
-        super().__init__(battle)
+        self.pace = pace_of(battle)
+        self.pace.teaching |= teaching
+        super().__init__(battle, **keywords)
+        self.pace.observe(lambda _: self._followed())
+
+    @property
+    def teaching(self) -> bool:
+        """Whether the rule for the next roll stands above the lines."""
+        return self.pace.teaching
 
     def view(self) -> dict[str, Any]:
         battle, entries = self.battle, list[Entry]()
@@ -80,9 +77,10 @@ class Tools(BattlePanel):
 
     template = "widgets/tools.html"
 
-    def __init__(self, source: Battle | Scenario) -> None:
-        self.kind, self.who = "Change", ""
-        super().__init__(source)
+    def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
+        self.kind = "Change"
+        self.who = ""
+        super().__init__(source, **keywords)
 
     def view(self) -> dict[str, Any]:
         state = self.battle.now

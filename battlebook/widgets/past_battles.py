@@ -17,10 +17,10 @@ PAGE = 10
 class PastBattles(Group):
     """Lists the saves, the latest first. The one that is reopened has its table screen below the list."""
 
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, **keywords: Any) -> None:
         self.screen: TableScreen | None = None
         self.saves = Saves(self, folder)
-        super().__init__([self.saves], "bb-table", column=True)
+        super().__init__([self.saves], "bb-table", column=True, **keywords)
 
     def show(self, battle: Battle | None) -> None:
         self.saves.notice = leave(self.screen.battle) if self.screen else ""

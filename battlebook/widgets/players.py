@@ -22,6 +22,7 @@ from battlebook.reports.map import drawn
 from battlebook.reports.view import PlayersView, players_view
 from battlebook.widgets.base import Panel, static
 from battlebook.widgets.battle_panel import as_battle
+from battlebook.widgets.following import Follower
 
 LINES = 16
 FEW_ROWS = 14  # No more than this leave room for the story below them.
@@ -29,7 +30,7 @@ FEW_COLUMNS = 4  # More than this need half the screen's width.
 PAUSE = 0.2  # Seconds between two looks at the save.
 
 
-class PlayersScreen(Panel):
+class PlayersScreen(Follower, Panel):
     """Shows that battle or, given none, follows whichever was last played in the GM's folder. It never writes."""
 
     _esm = static("widgets/panel.js", "widgets/players_fit.js", "widgets/players.js")
@@ -39,7 +40,7 @@ class PlayersScreen(Panel):
     # The map's background is apart from the HTML, so that it is sent only once.
     picture = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self, source: Battle | Scenario | None = None, folder: Path | None = None) -> None:
+    def __init__(self, source: Battle | Scenario | None = None, folder: Path | None = None, **keywords: Any) -> None:
         battle = as_battle(source) if source else None
         self._battle: ReadableBattle | None = battle
         self._root = folder
@@ -47,9 +48,10 @@ class PlayersScreen(Panel):
         self._seen: dict[Path, float] = {}  # Each file's time when the saves were last put in order.
         self._latest: list[Path] = []
         self._looking = threading.Lock()
-        super().__init__()
+        super().__init__(**keywords)
         if battle:
-            battle.watch(self.redraw)
+            self.battle = battle
+            self.keep_in_step()
         else:
             self.catch_up()
             threading.Thread(target=self._follow, daemon=True).start()
@@ -68,7 +70,9 @@ class PlayersScreen(Panel):
         return {"view": view, "map": view.sketch and drawn(view.sketch, name), "layout": _layout(view)}
 
     def catch_up(self) -> None:
-        """Looks once for a newer save, or for a change to this one."""
+        """With no battle of its own, it looks once for a newer save, or for a change to this one."""
+        if hasattr(self, "battle"):
+            return self.redraw()
         with self._looking:
             for path in self._latest_first():
                 # The players are shown no error: a save that cannot be read is passed over.
@@ -98,7 +102,8 @@ class PlayersScreen(Panel):
     def _follow(self) -> None:
         while self.comm:
             try:
-                self.catch_up()
+                if not self.asleep:
+                    self.catch_up()
             except Exception:
                 # A traceback would land in the players' window, and might quote the save.
                 logging.getLogger("battlebook").debug("The players' screen failed to follow", exc_info=True)

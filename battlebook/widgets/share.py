@@ -1,12 +1,14 @@
 """The GM's side of the players' screen: telling secrets, and writing briefings, reports and spreadsheets."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from battlebook import reports
 from battlebook.battle import Battle
+from battlebook.engine.players import Secret
 from battlebook.engine.scenario import Scenario
-from battlebook.engine.secrets import secrets_of
+from battlebook.engine.secrets import Reveal, secrets_of
 from battlebook.engine.state import Actor
 from battlebook.files.folder import Folder, slug, unused
 from battlebook.files.writing import write_whole
@@ -29,7 +31,17 @@ class Secrets(BattlePanel):
         who = self.who if self.who in secrets else next(iter(secrets), "")
         told = {key: [secret for secret in kept if secret.known or secret.report] for key, kept in secrets.items()}
         listed = {key: f"{names[key]}, {len(told[key])} told" if told[key] else names[key] for key in secrets}
-        return {"names": listed, "who": who, "secrets": secrets.get(who, {})}
+        kept = secrets.get(who, {})
+        side = state.find(who, Actor).side if kept else 0
+        untold = Counter(secret.name for secret in self._untold(side))
+        return {
+            "names": listed,
+            "who": who,
+            "secrets": kept,
+            "side": side,
+            "side_name": self.battle.system.sides(state)[side],
+            "shared": {name for name, keepers in untold.items() if keepers > 1},
+        }
 
     def do_open(self, value: str) -> None:
         self.who = value
@@ -37,11 +49,23 @@ class Secrets(BattlePanel):
     def do_reveal(self, who: str, what: str) -> None:
         self.battle.reveal(who, what)
 
+    def do_reveal_side(self, side: str, what: str) -> None:
+        secrets = [secret for secret in self._untold(int(side)) if secret.name == what]
+        if secrets:
+            self.battle.do(*(Reveal(who=secret.keeper.key, what=what) for secret in secrets))
+
     def do_report(self, who: str, what: str, values: dict[str, str]) -> None:
         self.battle.reveal(who, what, values["reported"])
 
     def do_hide(self, who: str, what: str) -> None:
         self.battle.hide(who, what)
+
+    def _untold(self, side: int) -> list[Secret]:
+        """Only of those whom the players can see, since any figure of the rest would give them away."""
+        sheets = self.battle.system.players.sheets(self.battle.now)
+        seen = [entry for sheet in sheets for entry in sheet.entries if not entry.unseen]
+        secrets = dict.fromkeys(figure.secret for entry in seen for figure in entry.figures if figure.secret)
+        return [secret for secret in secrets if secret.keeper.side == side and not secret.known]
 
 
 class Exports(BattlePanel):
@@ -49,11 +73,11 @@ class Exports(BattlePanel):
 
     template = "widgets/exports.html"
 
-    def __init__(self, source: Battle | Scenario, folder: Path | None = None) -> None:
+    def __init__(self, source: Battle | Scenario, folder: Path | None = None, **keywords: Any) -> None:
         self.root = folder
         self.written: list[Path] = []
         self._home = Path()  # Of what was last written.
-        super().__init__(source)
+        super().__init__(source, **keywords)
 
     @property
     def folder(self) -> Folder:
@@ -88,9 +112,10 @@ class Exports(BattlePanel):
 class Share(Group):
     """The table screen's last tab."""
 
-    def __init__(self, source: Battle | Scenario) -> None:
+    def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
         battle = as_battle(source)
         self.secrets = Secrets(battle)
         self.exports = Exports(battle)
         self.campaign = Campaign(battle) if battle.system.campaign else None
-        super().__init__([*filter(None, [self.secrets, self.exports, self.campaign])], "bb-share", column=True)
+        parts = [part for part in (self.secrets, self.exports, self.campaign) if part]
+        super().__init__(parts, "bb-share", column=True, **keywords)

@@ -3,42 +3,48 @@
 from typing import Any
 
 from battlebook.battle import Battle
-from battlebook.engine.system import Screen
-from battlebook.systems.cinematic.edits import PRESETS
+from battlebook.engine.system import Row, Screen
+from battlebook.systems.cinematic.edits import PRESETS, AddModifier
 from battlebook.systems.cinematic.screen.vocabulary import VOCABULARY
-from battlebook.widgets.base import Group
+from battlebook.systems.cinematic.state import Cinematic
 from battlebook.widgets.battle_panel import BattlePanel
-from battlebook.widgets.panels import Roster
-
-
-class ModifierSliders(BattlePanel):
-    """Each side's modifiers: move, add, retire or spend them. They change what is to come."""
-
-    template = "systems/cinematic/screen/modifiers.html"
-
-    def view(self) -> dict[str, Any]:
-        return super().view() | {"presets": PRESETS}
-
-    def do_add(self, side: str, values: dict[str, Any]) -> None:
-        """A preset's name brings its value, unless one is typed."""
-        for name, value, once in PRESETS:
-            if name.casefold() == values["name"].strip().casefold():
-                values |= {"value": values["value"] or value, "once": values["once"] or once}
-        self.do_edit("AddModifier", values, side=side)
+from battlebook.widgets.modifiers import ModifierSliders, Number
+from battlebook.widgets.roster import Roster
 
 
 class Heroes(BattlePanel):
     template = "systems/cinematic/screen/heroes.html"
+    suits = "cinematic"
 
 
-class Board(Group):
-    on_board = frozenset({"stance", "hero_feat", "heroic_feat", "one_use", "recovery"})
+def board(battle: Battle) -> dict[str, Any]:
+    return {"roster": Roster(battle), "modifiers": ModifierSliders(battle), "heroes": Heroes(battle)}
 
-    def __init__(self, battle: Battle) -> None:
-        self.roster, self.modifiers, self.heroes = Roster(battle), ModifierSliders(battle), Heroes(battle)
-        super().__init__([self.roster, self.modifiers, self.heroes], "bb-cinematic-board", column=True)
+
+def modifiers(state: Cinematic) -> list[Number]:
+    in_play = [modifier for side in state.sides for modifier in side.modifiers if not modifier.retired]
+    return [Number(modifier.name, modifier, "value", "Value") for modifier in in_play]
+
+
+def new_modifier(side: str, typed: Row) -> AddModifier:
+    """A preset's name brings its value, unless one is typed."""
+    for name, value, once in PRESETS:
+        if name.casefold() == typed["name"].strip().casefold():
+            typed = typed | {"value": typed["value"] or value, "once": typed["once"] or once}
+    return AddModifier(side=side, **{name: value for name, value in typed.items() if value != ""})
 
 
 SCREEN = Screen(
-    board=Board, roster="systems/cinematic/screen/roster.html", vocabulary=VOCABULARY, parts=(ModifierSliders, Heroes)
+    board=board,
+    choices={
+        Roster: frozenset({"heroic_feat", "recovery"}),
+        ModifierSliders: frozenset({"one_use"}),
+        Heroes: frozenset({"stance", "hero_feat"}),
+    },
+    roster="systems/cinematic/screen/roster.html",
+    modifiers=modifiers,
+    sliders="systems/cinematic/screen/modifiers.html",
+    new_modifier=new_modifier,
+    vocabulary=VOCABULARY,
+    parts=(Heroes,),
 )
