@@ -32,7 +32,7 @@ class Names:
     """The entries of the lists called `homes`, wherever those are."""
 
     def __init__(self, shape: Shape, data: Any, homes: Collection[str]) -> None:
-        self.entries = {entry.place: entry for entry in _entries(shape, data) if entry.home in homes}
+        self.entries = {entry.place: entry for entry in _entries(shape, data, homes)}
         self._called = defaultdict[str, list[Named]](list)
         for entry in self.entries.values():
             for spelling in entry.spellings:
@@ -86,14 +86,20 @@ def _label(text: str, entry: Named) -> str:
     return f"{entry.name} ({', '.join(where)})"
 
 
-def _entries(shape: Shape, data: Any, place: Place = (), within: tuple[str, ...] = ()) -> Iterator[Named]:
+def _entries(
+    shape: Shape, data: Any, homes: Collection[str], place: Place = (), within: tuple[str, ...] = ()
+) -> Iterator[Named]:
     for key, table in shape.parts.items():
-        if not table.is_table:
+        if not _leads_to(homes, key, table):
             continue
         rows = data.get(key)
         above = (*within, key) if within else ()
         for index, row in enumerate((table.default or []) if rows is None else rows):
             name = str(row.get(table.item.name_key) or "").strip()
-            if name:
+            if name and key in homes:
                 yield Named((*place, key, index), name, above)
-            yield from _entries(table.item, row, (*place, key, index), (*above, name))
+            yield from _entries(table.item, row, homes, (*place, key, index), (*above, name))
+
+
+def _leads_to(homes: Collection[str], key: str, shape: Shape) -> bool:
+    return shape.is_table and (key in homes or any(_leads_to(homes, *part) for part in shape.item.parts.items()))
