@@ -63,6 +63,16 @@ def ruled(state: State, what: str, case: tuple[Any, ...], usual: int) -> int:
     return state.interpreter.ruled(state, what, case, usual) if state.own_rules else usual
 
 
+def watched(state: State) -> bool:
+    """False only in compiled odds. Nobody edits between steps there, so a step may run on into those that follow it."""
+    return True
+
+
+def either(condition: bool, chosen: int, otherwise: int) -> int:
+    """`chosen if condition else otherwise`, but much quicker in odds where the condition hangs on a die."""
+    return chosen if condition else otherwise
+
+
 def read(state: State, cell: Cell) -> int:
     """For a rule that learns from the scenario which number it needs."""
     return int(getattr(state.find(cell.key, Actor), cell.field))

@@ -13,7 +13,8 @@ from numba.extending import lower_builtin, register_jitable
 from battlebook.engine import verbs
 from battlebook.engine.compiler.cache import cache_folder, discard_damaged, kernel_name, record_checksum
 from battlebook.engine.compiler.own_rules import case_type, overruled
-from battlebook.engine.compiler.structs import WORD, Items, Struct, declare, viewer
+from battlebook.engine.compiler.packing import tallied
+from battlebook.engine.compiler.structs import WORD, Items, Struct, copy_words, declare, rarely, viewer
 from battlebook.engine.house_rules import Check
 from battlebook.engine.keyed_dice import BITS, face, kept, salt, serial, stream, ticket, times
 from battlebook.engine.state import UNDECIDED
@@ -34,7 +35,7 @@ def _ticket(state: Any, who: Any, slot: int, what: int) -> int:
 @rule
 def _given(who: Any, wanted: int, otherwise: int) -> Any:
     index = len(who._given)
-    while index > 0:
+    while rarely(index > 0):
         index -= 2
         if who._given[index] == wanted:
             return who._given[index + 1]
@@ -42,11 +43,17 @@ def _given(who: Any, wanted: int, otherwise: int) -> Any:
 
 
 @rule
+def _die(state: Any, who: Any, slot: int, what: int, sides: int) -> Any:
+    mine = _ticket(state, who, slot, what)
+    return _given(who, mine, face(state._luck, mine, sides))
+
+
+@rule
 def _throw(state: Any, who: Any, slot: int, what: int, dice: verbs.Dice) -> int:
-    total = 0
-    for _ in range(dice.number):
-        mine = _ticket(state, who, slot, what)
-        total = kept(total, _given(who, mine, face(state._luck, mine, dice.sides)), dice.keep)
+    # Most checks are of one die, which is quicker with no loop round it.
+    total = _die(state, who, slot, what, dice.sides) if dice.number > 0 else 0
+    for _ in range(1, dice.number):
+        total = kept(total, _die(state, who, slot, what, dice.sides), dice.keep)
     state.natural = total
     return total
 
@@ -54,9 +61,9 @@ def _throw(state: Any, who: Any, slot: int, what: int, dice: verbs.Dice) -> int:
 @rule
 def _decide(state: Any, who: Any, slot: int, what: int, suggestion: int) -> Any:
     # With nothing given, no answer can be missed by leaving the ask uncounted.
-    if len(who._given) == 0:
-        return suggestion
-    return _given(who, _ticket(state, who, slot, what), suggestion)
+    if rarely(len(who._given) > 0):
+        return _given(who, _ticket(state, who, slot, what), suggestion)
+    return suggestion
 
 
 @rule
@@ -75,7 +82,7 @@ def _call(context: Any, builder: Any, function: Any, kinds: list[Any], args: lis
 
 def _ask(context: Any, builder: Any, function: Any, signature: Any, args: Any, last: Any) -> Any:
     state, what, who = signature.args[:3]
-    slot = _systems[state.kind].asks.index(what.literal_value)
+    slot = tallied(_systems[state.kind], who.kind).index(what.literal_value)
     kinds = [state, who, types.int64, types.int64, last]
     value = context.cast(builder, args[3], signature.args[3], last)
     values = [args[0], args[2], WORD(slot), WORD(salt(what.literal_value)), value]
@@ -83,6 +90,10 @@ def _ask(context: Any, builder: Any, function: Any, signature: Any, args: Any, l
 
 
 def _check(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    state, what, who = signature.args[:3]
+    case = types.BaseTuple.from_types([state, who, types.int64], Check)
+    if case != case_type(_systems[state.kind], what.literal_value):
+        raise TypeError(f"The wording of '{what.literal_value}' names another kind of actor than {who}.")
     total = _ask(context, builder, _throw, signature, args, types.NamedUniTuple(types.int64, 3, verbs.Dice))
     natural = total
     for kind, term in zip(signature.args[4:], args[4:], strict=True):
@@ -91,10 +102,6 @@ def _check(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         else:
             value = context.cast(builder, cgutils.unpack_tuple(builder, term, 2)[1], kind[1], types.int64)
         total = builder.add(total, value)
-    state, what, who = signature.args[:3]
-    case = types.BaseTuple.from_types([state, who, types.int64], Check)
-    if case != case_type(_systems[state.kind], what.literal_value):
-        raise TypeError(f"The wording of '{what.literal_value}' names another kind of actor than {who}.")
     return _overruled(
         context, builder, signature, args, context.make_tuple(builder, case, [args[0], args[2], natural]), total
     )
@@ -119,6 +126,13 @@ def _choose(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.is_true(builder, types.int64, answer) if signature.return_type == types.boolean else answer
 
 
+def _either(_: Any, builder: Any, __: Any, args: Any) -> Any:
+    """A processor guesses which way a branch will go, and cannot guess a die, so this must never become a branch."""
+    choice = builder.select(*args)
+    choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return choice
+
+
 def _cell(builder: Any, args: Any) -> Any:
     """A packed cell is one word: how far its number lies from the start of the state."""
     return builder.gep(args[0], [builder.load(args[1])])
@@ -133,6 +147,10 @@ declare(verbs.read, lambda state, cell: types.int64(state, cell))
 declare(verbs.write, lambda state, cell, _: types.none(state, cell, types.int64))
 lower_builtin(verbs.read, Struct, Struct)(lambda _, builder, __, args: builder.load(_cell(builder, args)))
 lower_builtin(verbs.write, Struct, Struct, types.int64)(_write)
+declare(verbs.watched, types.boolean)
+lower_builtin(verbs.watched, Struct)(lambda *_: cgutils.false_bit)
+declare(verbs.either, lambda *_: types.int64(types.boolean, types.int64, types.int64))
+lower_builtin(verbs.either, types.boolean, types.int64, types.int64)(_either)
 declare(times, lambda *_: types.int64(types.int64, types.int64))
 # Refusing plain text makes Numba try again with the literal, so a rule can pass its `what` on to another.
 declare(verbs.check, lambda *args: types.int64(*args) if isinstance(args[1], types.StringLiteral) else None)
@@ -152,8 +170,7 @@ def _fight(start: Any, words: Any, watch: Any, out: Any, seed_salt: int, first: 
     """Fights a battle for each column of `out`, and adds each watched word to its row."""
     state = _view(words)
     for battle in range(out.shape[1]):
-        for index in range(len(start)):
-            words[index] = start[index]
+        copy_words(words, start)
         state._luck = stream(seed_salt, first + battle)
         while state.outcome == UNDECIDED and state.round <= max_rounds:
             _step(state)

@@ -9,7 +9,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from battlebook.engine.compiler.structs import typed
+from battlebook.engine.compiler.structs import rarely, typed
 from battlebook.engine.house_rules import Check, HouseRule
 from battlebook.engine.system import System, system_named
 from battlebook.engine.verbs import rule
@@ -32,9 +32,10 @@ def _call(_: Any, address: Any, case: Any, usual: Any) -> Any:
 
 @rule
 def overruled(state: Any, what: int, case: Any, usual: int) -> int:
-    for own in state.own_rules:
-        if own._changes == what:
-            usual = _call(own._address, case, usual)
+    if rarely(len(state.own_rules) > 0):
+        for own in state.own_rules:
+            if own._changes == what:
+                usual = _call(own._address, case, usual)
     return usual
 
 

@@ -13,6 +13,7 @@ from typing import Any, get_args, get_origin
 from battlebook.engine.interpreter import split_key
 from battlebook.engine.keyed_dice import salt, ticket
 from battlebook.engine.state import Actor, Cell, OwnRule, State, field_types
+from battlebook.engine.system import System, system_of
 
 
 @cache
@@ -41,6 +42,13 @@ def size(hint: Any) -> int:
     return 2 if get_origin(hint) is list else 1
 
 
+@cache
+def tallied(system: System[Any], kind: type) -> list[str]:
+    """The asks that an actor of this kind counts, in order: its own rolls, and then every choice."""
+    wording = system.wording
+    return [what for what in system.asks if what in wording.choices or wording.rolls[what].roller is kind]
+
+
 def _compiles(hint: Any) -> bool:
     if get_origin(hint) is list:
         return _compiles(get_args(hint)[0])
@@ -52,6 +60,7 @@ class Packed:
 
     def __init__(self, state: State, asks: list[str], given: dict[str, int]) -> None:
         self._asks = asks
+        self._system = system_of(state)
         self._given: dict[str, list[int]] = defaultdict(list)
         for key, value in given.items():
             who, what, number = split_key(key)
@@ -69,6 +78,12 @@ class Packed:
         kind: type = type(actor)
         return self._actors[actor] + layout(kind)[name][0]
 
+    def _tally(self, actor: Actor, kind: type) -> list[int]:
+        """Every word is copied for every battle, and choices are counted only to find an answer that was given."""
+        own = tallied(self._system, kind)
+        asks = self._asks if self._given[actor.key] else self._system.wording.rolls
+        return [actor.tally.get(what, 0) for what in asks if what in own]
+
     def _put(self, at: int, hint: Any, value: Any) -> None:
         if hint is float:
             self.words[at] = struct.unpack("q", struct.pack("d", value))[0]
@@ -80,13 +95,13 @@ class Packed:
             (item,), start = get_args(hint), len(self.words)
             self.words[at : at + 2] = start - at, len(value)
             self.words += [0] * (size(item) * len(value))
-            for index, each in enumerate(value):
-                self._put(start + index * size(item), item, each)
+            for index, element in enumerate(value):
+                self._put(start + index * size(item), item, element)
         else:
             values = vars(value)
             if isinstance(value, Actor):
                 self._actors[value] = at
-                tally = [value.tally.get(what, 0) for what in self._asks]
+                tally = self._tally(value, hint)
                 values = values | {"_salt": salt(value.key), "_tally": tally, "_given": self._given[value.key]}
             for name, (offset, inner) in layout(hint).items():
                 self._put(at + offset, inner, values.get(name, 0))

@@ -1,4 +1,4 @@
-"""Teaches Numba to use the words laid out by `memory` as if they were the dataclasses themselves.
+"""Teaches Numba to use the words laid out by `packing` as if they were the dataclasses themselves.
 
 A dataclass is a bare pointer and a list is a pointer with a length, so nothing is counted or allocated.
 """
@@ -26,6 +26,7 @@ from battlebook.engine.compiler.packing import layout, size
 
 WORD = ir.IntType(64)
 POINTER = WORD.as_pointer()
+ITEM = "an item of a list"
 _versions: dict[str, list[type]] = {}
 
 
@@ -66,21 +67,29 @@ register_model(Items)(lambda manager, kind: models.PrimitiveModel(manager, kind,
 register_model(Cursor)(lambda manager, kind: models.PrimitiveModel(manager, kind, SPAN.as_pointer()))
 
 
-def _load(builder: Any, at: Any, hint: Any) -> Any:
+def _labelled(access: Any, name: str) -> Any:
+    """Tells LLVM that words with different names never overlap, so that it need not read all again after a write."""
+    node = access.module.add_metadata
+    kind = node([name, node(["battlebook"]), WORD(0)])
+    access.set_metadata("tbaa", node([kind, kind, WORD(0)]))
+    return access
+
+
+def _load(builder: Any, at: Any, hint: Any, name: str) -> Any:
     if is_dataclass(hint):
         return at
-    word = builder.load(at)
+    word = _labelled(builder.load(at), name)
     if get_origin(hint) is list:
-        length = builder.load(builder.gep(at, [WORD(1)]))
+        length = _labelled(builder.load(builder.gep(at, [WORD(1)])), name)
         return cgutils.make_anonymous_struct(builder, [builder.gep(at, [word]), length])
     if hint is float:
         return builder.bitcast(word, ir.DoubleType())
     return builder.icmp_signed("!=", word, WORD(0)) if hint is bool else word
 
 
-def _store(context: Any, builder: Any, at: Any, hint: Any, value: Any, value_type: Any) -> None:
+def _store(context: Any, builder: Any, at: Any, hint: Any, value: Any, value_type: Any, name: str) -> None:
     value = context.cast(builder, value, value_type, types.float64 if hint is float else types.int64)
-    builder.store(builder.bitcast(value, WORD), at)
+    _labelled(builder.store(builder.bitcast(value, WORD), at), name)
 
 
 @infer_getattr
@@ -92,13 +101,15 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 
 def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
+    # A rule's loops are over a few dice or characters. Unrolling them costs more than it saves.
+    builder.function.attributes.add("optsize")
     offset, hint = layout(struct.kind)[name]
-    return _load(builder, builder.gep(pointer, [WORD(offset)]), hint)
+    return _load(builder, builder.gep(pointer, [WORD(offset)]), hint, name)
 
 
 def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
     offset, hint = layout(signature.args[0].kind)[name]
-    _store(context, builder, builder.gep(args[0], [WORD(offset)]), hint, args[1], signature.args[1])
+    _store(context, builder, builder.gep(args[0], [WORD(offset)]), hint, args[1], signature.args[1], name)
 
 
 def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -109,12 +120,12 @@ def _item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 
 def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    return _load(builder, _item(context, builder, signature, args), signature.args[0].item)
+    return _load(builder, _item(context, builder, signature, args), signature.args[0].item, ITEM)
 
 
 def _set_item(context: Any, builder: Any, signature: Any, args: Any) -> None:
     at = _item(context, builder, signature, args)
-    _store(context, builder, at, signature.args[0].item, args[2], signature.args[2])
+    _store(context, builder, at, signature.args[0].item, args[2], signature.args[2], ITEM)
 
 
 def _next_item(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
@@ -123,7 +134,7 @@ def _next_item(context: Any, builder: Any, signature: Any, args: Any, result: An
     more = builder.icmp_signed(">", left, WORD(0))
     result.set_valid(more)
     with builder.if_then(more):
-        result.yield_(_load(builder, at, item))
+        result.yield_(_load(builder, at, item, ITEM))
         rest = [builder.gep(at, [WORD(size(item))]), builder.sub(left, WORD(1))]
         builder.store(cgutils.make_anonymous_struct(builder, rest), args[0])
 
@@ -149,6 +160,28 @@ lower_builtin(operator.setitem, Items, types.int64, types.Any)(_set_item)
 lower_builtin(operator.is_, Struct, Struct)(lambda _, builder, __, args: builder.icmp_unsigned("==", *args))
 lower_builtin("getiter", Items)(lambda _, builder, __, args: cgutils.alloca_once_value(builder, args[0]))
 lower_builtin("iternext", Cursor)(iternext_impl(RefType.UNTRACKED)(_next_item))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def rarely(_: Any, condition: Any) -> Any:
+    """The condition, with a hint that keeps what it guards out of the way of the usual path."""
+
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        bit = cgutils.bool_t
+        expect = cgutils.get_or_insert_function(builder.module, ir.FunctionType(bit, [bit, bit]), "llvm.expect.i1")
+        return builder.call(expect, [args[0], cgutils.false_bit])
+
+    return types.boolean(types.boolean), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def copy_words(_: Any, target: Any, source: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        to, from_ = (context.make_array(source)(context, builder, array) for array in args)
+        cgutils.raw_memcpy(builder, to.data, from_.data, from_.nitems, WORD.width // 8)
+        return context.get_dummy_value()
+
+    return types.none(target, source), emit
 
 
 def viewer(kind: type) -> Any:

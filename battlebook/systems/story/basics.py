@@ -140,6 +140,7 @@ def begin_fight(battle: Story, index: int, foes: int, level: int, bonus: int) ->
     fight.round = fight.helps = fight.kills = fight.wounds = fight.press = fight.ambush = 0
     fight.result = Result.OPEN
     fight.replaced = False
+    fight.next_cued = 0
     fight.beat = Beat.NEW_ROUND
     battle.part = Part.RESULT
 

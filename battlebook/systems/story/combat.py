@@ -1,8 +1,9 @@
 """The two ways in which the kit settles an encounter: quick combat, and by chance."""
 
-from battlebook.engine.verbs import D20, D100, DISADVANTAGE, Dice, check, note, rule
+from battlebook.engine.verbs import D20, D100, DISADVANTAGE, Dice, check, either, note, rule, watched
 from battlebook.systems.story.basics import TARGET, fall, penalty, revives, throw
-from battlebook.systems.story.state import NOBODY, Beat, Character, Cue, Encounter, Foe, Part, Story
+from battlebook.systems.story.entries import MAX_COMBAT_ROUNDS
+from battlebook.systems.story.state import NOBODY, Beat, Character, Cue, Encounter, Fight, Foe, Part, Story
 
 DANGER_SENSE = 4
 EDGE = 2  # What Nimble Footwork adds to an armour class, and Sure Strike to an attack.
@@ -37,28 +38,37 @@ def by_chance(battle: Story, hero: Character) -> None:
 
 @rule
 def quick_combat(battle: Story, hero: Character) -> None:
-    """Plays one beat."""
-    encounter = battle.encounters[battle.fight.encounter]
-    match battle.fight.beat:
-        case Beat.FOE_ATTACK:
+    """Plays one beat or, if nobody is watching, all that are left."""
+    fight = battle.fight
+    encounter = battle.encounters[fight.encounter]
+    first = fight.beat
+    while battle.part == Part.COMBAT:
+        if due(battle, first, Beat.NEW_ROUND):
+            next_round(battle, hero, encounter)
+        if due(battle, first, Beat.PERCEPTION):
+            look_out(battle, hero, encounter)
+        if due(battle, first, Beat.CONVICTION):
+            invoke(battle, hero, encounter)
+        if due(battle, first, Beat.STRIKE):
+            strike(battle, hero, encounter)
+        if due(battle, first, Beat.DAMAGE):
+            deal_damage(battle, hero, encounter)
+        if due(battle, first, Beat.FOE_ATTACK):
             if find_attack(battle, encounter):
                 foe_attacks(battle, hero, encounter)
             else:
                 next_round(battle, hero, encounter)
-        case Beat.STRIKE:
-            strike(battle, hero, encounter)
-        case Beat.DAMAGE:
-            deal_damage(battle, hero, encounter)
-        case Beat.FOE_DAMAGE:
-            take_damage(battle, battle.party[battle.fight.target], encounter)
-        case Beat.NEW_ROUND:
-            next_round(battle, hero, encounter)
-        case Beat.PERCEPTION:
-            look_out(battle, hero, encounter)
-        case Beat.CONVICTION:
-            invoke(battle, hero, encounter)
-        case Beat.REVIVAL:
-            cling_to_life(battle, hero, battle.party[battle.fight.target])
+        if due(battle, first, Beat.FOE_DAMAGE):
+            take_damage(battle, battle.party[fight.target], encounter)
+        if due(battle, first, Beat.REVIVAL):
+            cling_to_life(battle, hero, battle.party[fight.target])
+        if watched(battle):
+            return
+
+
+@rule
+def due(battle: Story, first: Beat, beat: Beat) -> bool:
+    return beat == (first if watched(battle) else battle.fight.beat)
 
 
 @rule
@@ -68,18 +78,29 @@ def next_round(battle: Story, hero: Character, encounter: Encounter) -> None:
         battle.part = Part.CONCLUDE
         return
     fight.round += 1
-    fight.foes += cued(encounter, fight.round, Cue.ARRIVAL)
+    fight.cued = False
+    if fight.round >= fight.next_cued:
+        read_cues(fight, encounter)
     fight.replaced = fight.kills > 0 and encounter.replacement != NOBODY
     fight.cue = Cue.MELEE
     fight.made = fight.missed_by = 0
     if hero.hit_points <= 0:
         drop(battle, battle.turn)
-    elif fight.round == 1 and encounter.ambush:
-        fight.beat = Beat.PERCEPTION
-    elif fight.round == 1 and encounter.press:
-        fight.beat = Beat.CONVICTION
+    elif (encounter.ambush or encounter.press) and fight.round == 1:
+        fight.beat = Beat.PERCEPTION if encounter.ambush else Beat.CONVICTION
     else:
         fight.beat = Beat.STRIKE
+
+
+@rule
+def read_cues(fight: Fight, encounter: Encounter) -> None:
+    """Brings on this round's foes, and notes when to look again."""
+    fight.next_cued = MAX_COMBAT_ROUNDS
+    for listed in encounter.events:
+        now = listed.round == fight.round
+        fight.cued |= now
+        fight.foes += either(now and listed.cue == Cue.ARRIVAL, 1, 0)
+        fight.next_cued = either(listed.round > fight.round, min(fight.next_cued, listed.round), fight.next_cued)
 
 
 @rule
@@ -125,7 +146,8 @@ def attacks(battle: Story, encounter: Encounter, cue: Cue) -> int:
         return 1 if fight.replaced else 0
     if cue == Cue.PRESS:
         return fight.press
-    return cued(encounter, fight.round, cue) + (fight.ambush if cue == Cue.EXPOSED and fight.round == 1 else 0)
+    ambush = fight.ambush if cue == Cue.EXPOSED and fight.round == 1 else 0
+    return ambush + cued(encounter, fight.round, cue) if fight.cued else ambush
 
 
 @rule
@@ -135,25 +157,37 @@ def find_attack(battle: Story, encounter: Encounter) -> bool:
     if fight.made < attacks(battle, encounter, fight.cue):
         return True
     # Most rounds hold nothing else, and odds spend much of their time here.
-    if not (fight.replaced or fight.press or fight.ambush or len(encounter.events)):
+    if not (fight.replaced or fight.press or fight.ambush or fight.cued):
         return False
-    for cue in (Cue.REPLACEMENT, Cue.PRESS, Cue.EXPOSED, Cue.OPPORTUNITY, Cue.RETURN_FIRE):
-        if cue.value > fight.cue.value and attacks(battle, encounter, cue):
-            fight.cue = cue
-            fight.made = 0
-            return True
-    return False
+    return (
+        turn_to(battle, encounter, Cue.REPLACEMENT)
+        or turn_to(battle, encounter, Cue.PRESS)
+        or turn_to(battle, encounter, Cue.EXPOSED)
+        or turn_to(battle, encounter, Cue.OPPORTUNITY)
+        or turn_to(battle, encounter, Cue.RETURN_FIRE)
+    )
+
+
+@rule
+def turn_to(battle: Story, encounter: Encounter, cue: Cue) -> bool:
+    """Moves on to that kind of attack, if any of them is still to come."""
+    fight = battle.fight
+    if cue.value <= fight.cue.value or not attacks(battle, encounter, cue):
+        return False
+    fight.cue = cue
+    fight.made = 0
+    return True
 
 
 @rule
 def nearest_foe(battle: Story, encounter: Encounter) -> Foe:
     """The newest, until it falls. Its replacement steps in next round."""
-    return battle.foes[encounter.replacement if battle.fight.replaced else encounter.foe]
+    return battle.foes[either(battle.fight.replaced, encounter.replacement, encounter.foe)]
 
 
 @rule
 def attacker(battle: Story, encounter: Encounter) -> Foe:
-    return battle.foes[encounter.replacement if battle.fight.cue == Cue.REPLACEMENT else encounter.foe]
+    return battle.foes[either(battle.fight.cue == Cue.REPLACEMENT, encounter.replacement, encounter.foe)]
 
 
 @rule
@@ -196,8 +230,7 @@ def deal_damage(battle: Story, hero: Character, encounter: Encounter) -> None:
     fight.wounds += damage
     note(battle, "struck", hero, foe, damage)
     if fight.wounds >= foe.hit_points:
-        if not fight.replaced:
-            fight.foes = max(0, fight.foes - 1)
+        fight.foes = either(fight.replaced, fight.foes, max(0, fight.foes - 1))
         fight.kills += 1
         fight.wounds = 0
         fight.replaced = False

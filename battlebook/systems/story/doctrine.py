@@ -25,19 +25,17 @@ def wish(battle: Story, hero: Character) -> int:
 
 
 @rule
-def action(battle: Story, hero: Character) -> int:
+def action(battle: Story, hero: Character, wanted: int) -> int:
     """The first thing to say: on a blind menu, only the level of the wish."""
     if hero.guarding:
         return battle.vigil
-    wanted = wish(battle, hero)
     if not is_encounter(wanted) or battle.open_menu or battle.encounters[wanted].first:
         return wanted
     return naming_level(level_of(battle.encounters[wanted].points))
 
 
 @rule
-def title(battle: Story, hero: Character) -> int:
-    wanted = wish(battle, hero)
+def title(battle: Story, wanted: int) -> int:
     if is_encounter(wanted) and level_of(battle.encounters[wanted].points) == battle.fight.level:
         return wanted
     return first_at(battle, battle.fight.level)

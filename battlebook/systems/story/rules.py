@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from battlebook.engine.events.rules import bring_arrivals
-from battlebook.engine.verbs import D20, Dice, check, choose, note, rule, ruled
+from battlebook.engine.verbs import D20, Dice, check, choose, note, rule, ruled, watched
 from battlebook.systems.story import combat, doctrine, ending, events, scouting
 from battlebook.systems.story.actions import REST, is_healing, is_level, level_named, patient_of
 from battlebook.systems.story.basics import (
@@ -39,18 +39,9 @@ class Survival(NamedTuple):
 @rule
 def step(battle: Story) -> None:
     hero = battle.party[battle.turn]
-    if battle.part == Part.COMBAT:  # By far the commonest.
-        combat.quick_combat(battle, hero)
-        return
     match battle.part:
-        case Part.ACTION | Part.TITLE:
-            choose_action(battle, hero)
-        case Part.RESULT:
-            settle_encounter(battle, hero)
-        case Part.CHANCE:
-            combat.by_chance(battle, hero)
-        case Part.CONCLUDE:
-            conclude(battle, hero)
+        case Part.ACTION | Part.TITLE | Part.RESULT | Part.COMBAT | Part.CHANCE | Part.CONCLUDE:
+            play_turn(battle, hero)
         case Part.FIRST_AID:
             first_aid(battle, hero)
         case Part.MENDING:
@@ -142,15 +133,38 @@ def next_phase(battle: Story) -> None:
 
 
 @rule
+def play_turn(battle: Story, hero: Character) -> None:
+    """Plays one part of it or, if nobody is watching, all that are left."""
+    first = battle.part
+    if first == Part.ACTION or first == Part.TITLE:
+        choose_action(battle, hero)
+    if due(battle, first, Part.RESULT):
+        settle_encounter(battle, hero)
+    if due(battle, first, Part.COMBAT):
+        combat.quick_combat(battle, hero)
+    if due(battle, first, Part.CHANCE):
+        combat.by_chance(battle, hero)
+    if due(battle, first, Part.CONCLUDE):
+        conclude(battle, hero)
+
+
+@rule
+def due(battle: Story, first: Part, part: Part) -> bool:
+    return part == (first if watched(battle) else battle.part)
+
+
+@rule
 def choose_action(battle: Story, hero: Character) -> None:
+    action = wish = doctrine.wish(battle, hero)
+    if battle.part == Part.ACTION:
+        action = choose(battle, "action", hero, doctrine.action(battle, hero, wish))
+        if is_level(action):
+            battle.fight.level = level_named(action)
+            battle.part = Part.TITLE
+            if watched(battle):
+                return
     if battle.part == Part.TITLE:
-        action = choose(battle, "title", hero, doctrine.title(battle, hero))
-    else:
-        action = choose(battle, "action", hero, doctrine.action(battle, hero))
-    if is_level(action):
-        battle.fight.level = level_named(action)
-        battle.part = Part.TITLE
-        return
+        action = choose(battle, "title", hero, doctrine.title(battle, wish))
     hero.ready = battle.round + 1
     hero.deeds[battle.round].action = action
     if action == REST:

@@ -300,6 +300,8 @@ class Fight(Actor):
     needed: int = 0  # By the attack that is being rolled.
     beat: Beat = Beat.NEW_ROUND
     cue: Cue = Cue.MELEE  # The kind of attack that the foes have got to in this round.
+    cued: bool = True  # False if the encounter is known to have no cue for this round.
+    next_cued: int = 0  # No round before this one has a cue.
     made: int = 0  # Attacks of that kind so far.
     target: int = 0  # Whom the latest was aimed at.
     margin: int = 0  # By how much it hit.
