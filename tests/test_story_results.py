@@ -1,18 +1,22 @@
 """Changing a result, under a GM's own rule and after a fight with guards."""
 
+import pytest
+
 import battlebook
 from battlebook import Battle
 from battlebook.systems.story.edits import ChangeResult
 from tests.story_kit import character, creek, hero, say, take
 
+pytestmark = pytest.mark.usefixtures("own_definitions")
 
-@battlebook.house_rule("story", "award")
+
 def double_pay(case, usual):
     return 2 * usual
 
 
 def doubled(result):
-    battle = Battle(creek(character(), character("Bob")).scenario.with_rules(double_pay), seed=1)
+    rule = battlebook.house_rule("story", "award")(double_pay)
+    battle = Battle(creek(character(), character("Bob")).scenario.with_rules(rule), seed=1)
     battle.next()
     take(battle, "En Masse!", result)
     return battle
