@@ -8,13 +8,15 @@ import battlebook
 from battlebook import Battle
 from battlebook.engine import system as registry
 from battlebook.engine.events.setup import EventfulScenario
+from battlebook.engine.state import Actor
 from battlebook.files.scenarios import loads
 from battlebook.files.writing import dumps, save_scenario
 from battlebook.widgets import Builder
 from battlebook.widgets.base import discard
 from battlebook.widgets.builder.form import Field
+from battlebook.widgets.builder.names import Names
 from battlebook.widgets.builder.preview import DraftOdds
-from tests.kit import DATA, example
+from tests.kit import DATA, SCENARIOS, example
 
 TROOPS = ("sides", 0, "troops")
 EVENTFUL = [
@@ -138,6 +140,31 @@ def test_renaming_keeps_events_pointing_at_the_same_things(relief):
     assert (silent.when.falls, silent.win, yields.when.side, yields.win) == ("Sappers", "Tower", "Tower", "Besiegers")
     assert silent.change == {"Tower/leader/willpower": 1, "Guard/count": -5}
     assert (signal.remove, relief.scenario.sides[0].troops[1].arrives) == (["Guard"], "Signal")
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in SCENARIOS if "\nevents:" in path.read_text("utf-8")], ids=lambda path: path.stem
+)
+def test_whatever_is_renamed_the_events_mean_the_same(open_desk, path):
+    desk = open_desk(text=path.read_text("utf-8"))
+
+    def meaning():
+        state = desk.scenario.start()
+        seats = {actor.key: seat for seat, actor in enumerate(state.every(Actor))}
+        return [arrival.event for arrival in state.arrivals], [
+            (
+                event.win,
+                [(condition.side, condition.area) for condition in event.conditions],
+                [(seats[part.cell.key], part.cell.field) for part in event.falls + event.effects],
+            )
+            for event in state.events
+        ]
+
+    before = meaning()
+    homes = {"sides", "troops", "heroes", "modifiers", "units", "terrain", "party", "encounters", "outcomes", "events"}
+    for number, place in enumerate(Names(desk.builder.draft.shape(), desk.builder.draft.data, homes).entries):
+        desk.set(*place, desk.field(*place).name_key, to=f"Renamed {number}")
+    assert meaning() == before
 
 
 def test_each_event_is_summed_up_in_its_row(relief):

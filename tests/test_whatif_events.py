@@ -68,9 +68,11 @@ def test_geometry_is_not_ranked(source):
       - {name: Red, units: [{name: Foot, size: 10, melee: 1, at: [100, 100]}]}
       - {name: Blue, units: [{name: Horse, size: 10, melee: 1, at: [800, 100]}]}
     """
-    ranked = {knob.field.split()[0] for knob in Subject(source(loads(text))).knobs.values() if knob.ranked}
+    knobs = Subject(source(loads(text))).knobs.values()
+    assert {knob.section for knob in knobs if knob.owner == ("Hill",)} == {"Terrain"}
+    ranked = {knob.field.split()[0] for knob in knobs if knob.ranked}
     assert "morale" in ranked
-    assert not ranked & {"x", "y", "at", "width", "height", "angle", "path", "points"}
+    assert not ranked & {"x", "y", "at", "width", "height", "shape", "angle", "path", "points"}
 
 
 def test_a_system_with_no_folder_opens_in_the_lab(source, monkeypatch, tmp_path):

@@ -88,7 +88,9 @@ def of_state(state: State) -> list[Knob]:
     for actor in state.every(Actor):
         parts = actor.key.split("/")
         above = tuple(names[key] for at in range(1, len(parts)) if (key := "/".join(parts[:at])) in names)
-        section = names.get(parts[0], plain(parts[0]))
+        # What belongs to no side is kept in the battle's own lists, such as its terrain.
+        top = parts[1] if parts[0] == state.key and parts[2:] else parts[0]
+        section = names.get(parts[0], plain(top))
         if actor is state:
             knobs = list(_of_actor(actor, (), "The battle", words))
         elif isinstance(actor, OwnRule):
