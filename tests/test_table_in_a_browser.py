@@ -76,7 +76,7 @@ def test_a_hasty_mouse_and_a_kernel_that_goes_away(lab):
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("not answering.*Run All", re.DOTALL))
-    assert page.evaluate("document.querySelector('.bb-controls').inert")
+    assert page.evaluate("Boolean(document.querySelector('.bb-controls').closest('[inert]'))")
     lab.restart(page)
     expect(page.get_by_role("alert")).to_have_count(0)
     expect(log).to_contain_text("Goblins")
