@@ -77,6 +77,7 @@ class GameMaster(RuleBasedStateMachine):
         self.battle = battle
         self.screen, self.players = battlebook.show(battle), PlayersScreen(battle)
         self.screen.odds.close()
+        self.screen.part(ModifierSliders).sleep(False)
         self.stale = None
 
     def teardown(self):
