@@ -42,7 +42,7 @@ def test_depth_in_an_oval_is_the_distance_to_its_rim(wide, high, out, turn):
     oval = field([unit("A")], [unit("B")], terrain=ground).start().terrain[0]
     point = out * wide * math.cos(turn), out * high * math.sin(turn)
     rim = ((wide * math.cos(at / 1000), high * math.sin(at / 1000)) for at in range(6284))
-    assert terrain.depth(oval, *point) == pytest.approx(min(math.dist(point, spot) for spot in rim), abs=0.5)
+    assert terrain.to_the_edge(oval, *point) == pytest.approx(min(math.dist(point, spot) for spot in rim), abs=0.5)
 
 
 def test_higher_ground_never_counts_twice():

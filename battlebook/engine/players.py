@@ -4,7 +4,7 @@ A list holds the true figures, with the secret ones marked, so it also serves th
 secrets to reveal. `disclosed` is the one gate between it and the players.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -44,13 +44,17 @@ class Figure:
 
 @dataclass(frozen=True)
 class Entry:
-    """A row. Its name and note are public, unless it is `unseen`: then it is left out until something of it is told."""
+    """A row. Its name and note are public, unless it is `unseen`: then it is left out until something of it is told.
+
+    One that is `unknown` is left out whatever has been told.
+    """
 
     name: str
     figures: list[Figure]
     note: str = ""
     gone: bool = False
     unseen: bool = False
+    unknown: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,8 @@ class Ground(NamedTuple):
     half_height: float
     angle: float
     oval: bool
+    outline: Sequence[tuple[float, float]] = ()  # If it has one, it is neither a box nor an oval.
+    cover: int = 0
 
 
 class Marker(NamedTuple):
@@ -98,6 +104,7 @@ class Marker(NamedTuple):
     side: int
     x: float
     y: float
+    characters: str = ""
 
 
 @dataclass(frozen=True)
@@ -118,6 +125,7 @@ class AllowList:
     sheets: Callable[[Any], list[Sheet]] = lambda state: []  # How the battle stands.
     aftermath: Callable[[Any, Any], list[Sheet]] = lambda start, state: []  # Losses, resources spent and rewards.
     sketch: Callable[[Any, Any], Sketch | None] = lambda scenario, state: None
+    stage: Callable[[Any], str] = lambda state: ""  # What they are shown, if the stage's own name might tell a secret.
 
 
 def figure(of: Actor, label: str, text: object, value: int | None = None, full: int = 0, under: str = "") -> Figure:
@@ -143,14 +151,14 @@ def disclosed(sheets: Iterable[Sheet], hearsay: bool = True) -> list[Sheet]:
 
     shown = []
     for sheet in sheets:
-        rows = [(entry, [told(each) for each in entry.figures]) for entry in sheet.entries]
+        rows = [(entry, [*map(told, entry.figures)]) for entry in sheet.entries if not entry.unknown]
         rows = [(entry, figures) for entry, figures in rows if any(figures) or not entry.unseen]
         # A column of nothing but question marks is noise.
-        wanted = {each.label for _, figures in rows for each in figures if each} | {sheet.charted}
+        wanted = {known.label for _, figures in rows for known in figures if known} | {sheet.charted}
         entries = []
         for entry, figures in rows:
-            pairs = [(true.label, each) for true, each in zip(entry.figures, figures, strict=True)]
-            figures_shown = [each or Figure(label, UNKNOWN) for label, each in pairs if label in wanted]
+            pairs = [(true.label, known) for true, known in zip(entry.figures, figures, strict=True)]
+            figures_shown = [known or Figure(label, UNKNOWN) for label, known in pairs if label in wanted]
             entries.append(Entry(entry.name, figures_shown, entry.note, entry.gone))
         if entries:
             shown.append(replace(sheet, entries=entries))

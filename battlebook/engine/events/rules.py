@@ -31,12 +31,13 @@ def _no_points(battle: Any) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class EventRules:
-    """What events need to know of a system. The first five are rules."""
+    """What events need to know of a system. The first six are rules."""
 
     lost: Callable[[Any, int], tuple[int, int]]  # What a side has lost, out of all who have taken the field.
     follow: Callable[[Any], None]  # Makes the state consistent after an event has changed it, or someone has arrived.
     end: Callable[[Any, int], None]  # Ends the fighting with that outcome.
     holds: Callable[[Any, int, int], bool] = _holds_nothing  # Whether an area is a side's alone.
+    seen_holds: Callable[[Any, int, int], bool] = _holds_nothing  # Whether it looks so to the players.
     points: Callable[[Any], int] = _no_points
     marks: Mapping[type[Actor], Marks]
     areas: Callable[[Any], list[Any]] | None = None  # What `holds` takes an index into.
@@ -81,6 +82,7 @@ def round_end(system: EventRules) -> Callable[[Any], bool]:
     It plays one event at most, and is true once none is left. An event that wins has called `end`.
     """
     lost, holds, points, follow, end = system.lost, system.holds, system.points, system.follow, system.end
+    seen_holds = system.seen_holds
 
     @rule
     def met(battle: Eventful, condition: Condition) -> bool:
@@ -91,6 +93,7 @@ def round_end(system: EventRules) -> Callable[[Any], bool]:
             return 100 * gone >= condition.value * whole
         if condition.test == Test.HOLDS:
             condition.held = condition.held + 1 if holds(battle, condition.area, condition.side) else 0
+            condition.seen_held = condition.seen_held + 1 if seen_holds(battle, condition.area, condition.side) else 0
             return condition.held >= condition.value
         return points(battle) >= condition.value
 

@@ -25,6 +25,7 @@ class Condition(Actor):
     value: int = editable("needs")
     area: int = 0
     held: int = 0  # For how many round ends running.
+    seen_held: int = 0  # The same, as far as the players could see.
 
 
 @dataclass

@@ -72,7 +72,8 @@ def _progress(battle: Eventful, condition: Condition, for_players: bool) -> Prog
             return Progress(f"{side}: {'about ' if rough else ''}{share}% lost, of {needed}%", share, needed)
         case Test.HOLDS:
             assert rules.areas
-            area, held = rules.areas(battle)[condition.area].name, min(condition.held, needed)
+            area = rules.areas(battle)[condition.area].name
+            held = min(condition.seen_held if for_players else condition.held, needed)
             return Progress(f"{side} holds {area}: {held} of {counted(needed, system.round_word)}", held, needed)
         case Test.POINTS:
             points = rules.points(battle)

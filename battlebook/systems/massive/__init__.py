@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from battlebook.engine.events.system import with_events
 from battlebook.engine.players import AllowList
 from battlebook.engine.rulebook import Rulebook
 from battlebook.engine.system import Campaign, Screen, System, register
@@ -10,6 +11,7 @@ from battlebook.systems.massive import (
     campaign,
     doctrine,
     edits,
+    events,
     muster,
     players,
     rows,
@@ -42,7 +44,7 @@ def _lesson() -> Any:
     return course
 
 
-SYSTEM = System(
+_WITHOUT_EVENTS = System(
     name="massive",
     rulebook=Rulebook.read(FOLDER / "rulebook.toml"),
     scenario=scenario.MassiveScenario,
@@ -57,6 +59,7 @@ SYSTEM = System(
         edits.NewCommander,
         edits.Reinforce,
         edits.AddTerrain,
+        edits.RemoveTerrain,
         edits.Move,
         edits.Call,
     ),
@@ -69,7 +72,7 @@ SYSTEM = System(
     rows=rows.rows,
     summary=rows.summary,
     rulings={"damage": rules.Hit},
-    players=AllowList(players.sheets, players.aftermath, players.sketch),
+    players=AllowList(players.sheets, players.aftermath, players.sketch, players.stage),
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
     warnings=warnings.warnings,
     folder=FOLDER,
@@ -77,4 +80,4 @@ SYSTEM = System(
     plots=_plots,
     lesson=_lesson,
 )
-register(SYSTEM)
+SYSTEM = register(with_events(_WITHOUT_EVENTS, events.EVENTS))

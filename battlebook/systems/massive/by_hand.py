@@ -5,7 +5,8 @@ from typing import NamedTuple
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.interpreter import Interpreter
 from battlebook.engine.state import words
-from battlebook.systems.massive import combat, movement, rules, turns
+from battlebook.systems.massive import combat, movement, rules, turns, walls
+from battlebook.systems.massive.sight import deploying
 from battlebook.systems.massive.state import NOBODY, Going, Massive, Order, Phase, Status, Unit
 from battlebook.systems.massive.terrain import FAR, SLACK, distance, hinders, inside
 from battlebook.systems.massive.wording import from_the_ground, wording
@@ -22,16 +23,23 @@ class Plan(NamedTuple):
     ground: list[str]  # The circumstances that terrain will grant it.
     aimed: Unit | None  # The enemy that it makes for.
     met: Unit | None  # Another that is in the way.
+    struck: list[Unit]  # By its power.
 
 
 def plan(battle: Massive, choices: dict[str, int]) -> Plan:
     """What the acting unit will do, found by playing its first step. This spends the state: give it a copy."""
-    unit, start, by_hand = turns.acting(battle), (battle.from_x, battle.from_y), battle.moved
+    unit = turns.acting(battle)
+    start = battle.from_x, battle.from_y
+    by_hand = battle.moved
+    before = {other: _numbers(other) for other in battle.units}
     if not battle.begun:
         battle.interpreter = Interpreter(wording, 0, lambda question: choices.get(question.key, question.suggestion))
         rules.step(battle)
-    end, path = (unit.x, unit.y), [start]
-    foes, kind = movement.enemies(battle, unit), combat.first_of(battle.attacks)
+    end = unit.x, unit.y
+    path = [start]
+    foes = movement.enemies(battle, unit)
+    kind = combat.first_of(battle.attacks)
+    struck = [other for other, numbers in before.items() if other is not unit and _numbers(other) != numbers]
     target = foes[battle.target] if battle.attacks else None
     ground = from_the_ground(battle, unit, target, kind) if target else []
     engages = unit.order in (Order.CHARGE, Order.MARCH) and battle.aimed != NOBODY
@@ -44,7 +52,11 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
         while point.onward != NOBODY:
             point = battle.waypoints[point.onward]
             path.append((point.x, point.y))
-    return Plan([*path, end], target, kind, ground, aimed, met)
+    return Plan([*path, end], target, kind, ground, aimed, met, struck)
+
+
+def _numbers(unit: Unit) -> tuple[int, int, int]:
+    return unit.melee, unit.ranged, unit.morale
 
 
 def keeps_back(battle: Massive, unit: Unit, plan: Plan) -> bool:
@@ -56,10 +68,6 @@ def keeps_back(battle: Massive, unit: Unit, plan: Plan) -> bool:
     return not in_contact and movement.route(battle, unit, x, y, battle.reach) <= movement.allowance(unit) + SLACK
 
 
-def deploying(battle: Massive) -> bool:
-    return battle.round == 1 and battle.phase == Phase.COMMAND
-
-
 def may_move(battle: Massive, unit: Unit) -> bool:
     """Whether it is this unit's turn, with a move still open to it."""
     its_turn = battle.phase == Phase.ACTION and turns.acting(battle) is unit
@@ -69,36 +77,42 @@ def may_move(battle: Massive, unit: Unit) -> bool:
 def touching(battle: Massive, unit: Unit, x: float, y: float) -> list[Unit]:
     """The enemies that the unit would be in contact with at that point."""
     foes = movement.enemies(battle, unit)
-    return [foe for foe in foes if not foe.status and distance(x, y, foe.x, foe.y) <= battle.reach + SLACK]
+    near = [foe for foe in foes if not foe.status and distance(x, y, foe.x, foe.y) <= battle.reach + SLACK]
+    return [foe for foe in near if not walls.stops_blows(battle, unit, x, y, foe.x, foe.y)]
 
 
 def checked(battle: Massive, unit: Unit, x: float, y: float) -> tuple[float, float]:
     """Where a unit that is sent to a point ends up. Sent to an enemy, it goes into contact, or as near as it can."""
-    if unit.status != Status.ON_THE_FIELD:
+    if unit.status not in (Status.ON_THE_FIELD, Status.AWAITED):
         raise IllegalMove(f"{unit.name} is no longer on the field.")
     if not battle.holds(x, y):
         raise IllegalMove("That is off the map.")
-    if not deploying(battle) and not may_move(battle, unit):
+    placing = deploying(battle) or unit.status == Status.AWAITED
+    if not placing and not may_move(battle, unit):
         raise IllegalMove(_why_not_now(battle, unit))
     foes = movement.enemies(battle, unit)
     index, room = movement.nearest(foes, x, y)
     short = 0.0
-    if room <= battle.reach / 2 and not deploying(battle):
-        x, y, short = foes[index].x, foes[index].y, float(battle.reach)
+    if room <= battle.reach / 2 and not placing:
+        x, y = foes[index].x, foes[index].y
+        short = float(battle.reach)
     for area in battle.terrain:
         if not short and area.going == Going.BLOCKED and hinders(area, unit) and inside(area, x, y):
             raise IllegalMove(f"{unit.name} cannot enter {area.name}.")
-    if deploying(battle):
+    if placing:
         return x, y
     if unit.order == Order.RETREAT and room < movement.nearest(foes, unit.x, unit.y)[1] - SLACK:
         raise IllegalMove(
             f"A retreat must not end nearer to the enemy, and {foes[index].name} would be {room:,.0f} ft away."
         )
-    cost, allowed = movement.route(battle, unit, x, y, short), movement.allowance(unit)
+    cost = movement.route(battle, unit, x, y, short)
+    allowed = movement.allowance(unit)
     end_x, end_y = movement.advance(battle, unit, x, y, short, 0.0)
     fighting, met = touching(battle, unit, unit.x, unit.y), touching(battle, unit, end_x, end_y)
     if distance(end_x, end_y, x, y) <= short + SLACK or (foes[index] in met and room < battle.reach):
         return end_x, end_y
+    if any(foe.hidden and foe not in fighting for foe in met) and (short or cost <= allowed + SLACK):
+        return end_x, end_y  # It has walked into an ambush.
     if cost >= FAR:
         raise IllegalMove(f"{unit.name} has no way to get there: the terrain blocks it.")
     newly_met = [foe.name for foe in met if foe not in fighting]

@@ -1,8 +1,10 @@
 """What an attack is made with, and what it costs. Rules, doctrine and prompts all ask here."""
 
 from battlebook.engine.verbs import ADVANTAGE, D20, DISADVANTAGE, Dice, rule
-from battlebook.systems.massive.state import FOR_GOOD, Area, Attacks, Circumstance, Massive, Order, Unit
-from battlebook.systems.massive.terrain import SLACK, depth, inside
+from battlebook.systems.massive import walls
+from battlebook.systems.massive.scenario import MAX_MORALE
+from battlebook.systems.massive.state import FOR_GOOD, Area, Attacks, Circumstance, Massive, Order, Status, Unit
+from battlebook.systems.massive.terrain import SLACK, inside, to_the_edge
 
 MELEE, RANGED, BOTH = int(Attacks.MELEE), int(Attacks.RANGED), int(Attacks.BOTH)
 HIT = 3
@@ -14,7 +16,14 @@ def in_range(battle: Massive, unit: Unit, feet: float) -> int:
     """The kinds of attack that the unit can make at that distance."""
     melee = unit.has_melee and feet <= battle.reach + SLACK
     ranged = unit.range > 0 and feet <= unit.range + SLACK
-    return MELEE * melee + RANGED * ranged
+    return (MELEE if melee else 0) | (RANGED if ranged else 0)
+
+
+@rule
+def open_attacks(battle: Massive, unit: Unit, foe: Unit, feet: float) -> int:
+    """Those that it can make on a foe at that distance, walls and all."""
+    attacks = in_range(battle, unit, feet)
+    return attacks & RANGED if attacks & MELEE and walls.walled_off(battle, unit, foe) else attacks
 
 
 @rule
@@ -75,7 +84,25 @@ def holds(area: Area, attacker: Unit, defender: Unit) -> bool:
         return False
     if not inside(area, defender.x, defender.y):
         return True
-    return depth(area, attacker.x, attacker.y) > depth(area, defender.x, defender.y) + SLACK
+    return to_the_edge(area, attacker.x, attacker.y) > to_the_edge(area, defender.x, defender.y) + SLACK
+
+
+@rule
+def cover(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> int:
+    """The best that the defender has: from the ground that it holds or, against a shot, from a wall in between."""
+    best = 0
+    for area in battle.terrain:
+        if area.cover > best and (
+            holds(area, defender, attacker) or (kind == RANGED and walls.shelters(area, defender, attacker))
+        ):
+            best = area.cover
+    return best
+
+
+@rule
+def defence(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> int:
+    """All that the defender adds to its die."""
+    return rating(defender, defends_with(battle, defender, kind)) + cover(battle, attacker, defender, kind)
 
 
 @rule
@@ -97,3 +124,33 @@ def _not_yet_counted(battle: Massive, circumstances: list[Circumstance], kind: i
             battle.counted_in[circumstance.name_number] = battle.hits
             total += 1
     return total
+
+
+@rule
+def lose_rating(battle: Massive, unit: Unit, points: int) -> None:
+    unit.melee, unit.ranged = max(0, unit.melee - points), max(0, unit.ranged - points)
+    if battle.rout_at_zero and strength(unit) == 0:
+        rout(unit)
+
+
+@rule
+def shift_morale(unit: Unit, points: int) -> None:
+    unit.morale = max(-MAX_MORALE, min(MAX_MORALE, unit.morale + points))
+
+
+@rule
+def rout(unit: Unit) -> None:
+    unit.status = Status.ROUTED
+    unit.routed = True
+
+
+@rule
+def affect(battle: Massive, unit: Unit, ratings: int, morale: int) -> None:
+    """Adds to the ratings that it has, and to its Morale. Lost rating calls for a morale check."""
+    if ratings < 0:
+        lose_rating(battle, unit, -ratings)
+        unit.worn = True
+    else:
+        unit.melee += ratings if unit.has_melee else 0
+        unit.ranged += ratings if unit.range else 0
+    shift_morale(unit, morale)

@@ -1,19 +1,21 @@
 """What the GM can do in a Massive Battle, beside changing a number."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, ValidationError, model_validator
 
 from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Said, openly, signed
-from battlebook.engine.model import Keyword, Name, Stat, Whole
+from battlebook.engine.model import Amount, Keyword, Name, Stat, explain, problem
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
-from battlebook.systems.massive import by_hand, muster, rules, settling
+from battlebook.systems.massive import by_hand, combat, muster, settling, turns
 from battlebook.systems.massive import scenario as spec
-from battlebook.systems.massive.state import FOR_GOOD, Massive, Phase, Side, Status, Unit
-from battlebook.systems.massive.wording import now, told, verdict
+from battlebook.systems.massive.movement import gap
+from battlebook.systems.massive.roll_call import read_creatures
+from battlebook.systems.massive.state import FOR_GOOD, MODES, Area, Massive, Phase, Side, Status, Unit
+from battlebook.systems.massive.wording import in_view, now, told, verdict
 
 PRESETS: dict[str, Literal["both", "melee"]] = {"Higher ground": "both", "Flanking": "melee", "Ambush": "both"}
 
@@ -32,10 +34,11 @@ class Move(Edit):
     def apply(self, battle: Massive) -> Said:
         unit = _unfinished(battle).find(self.unit, Unit)
         if its_move := by_hand.may_move(battle, unit):
-            unit.x, unit.y, battle.moved = battle.from_x, battle.from_y, True
+            unit.x, unit.y = battle.from_x, battle.from_y
+            battle.moved = True
         unit.x, unit.y = (self.x, self.y) if self.overrule else by_hand.checked(battle, unit, self.x, self.y)
         how = "placed by the GM at" if self.overrule else "moved to" if its_move else "deployed at"
-        return openly(f"{unit.name}: {how} {unit.x:.0f}, {unit.y:.0f}.")
+        return in_view(unit, f"{unit.name}: {how} {unit.x:.0f}, {unit.y:.0f}.")
 
 
 class AddCircumstance(Edit, spec.Circumstance):
@@ -52,14 +55,14 @@ class AddCircumstance(Edit, spec.Circumstance):
         unit = battle.find(self.unit, Unit)
         new = muster.new_circumstance(unit.key, unit.side, self)
         new.round = FOR_GOOD if self.lasting else battle.round
-        unit.circumstances = [each for each in unit.circumstances if each.name.casefold() != self.name.casefold()]
+        unit.circumstances = [old for old in unit.circumstances if old.name.casefold() != self.name.casefold()]
         joining(new, unit.circumstances)
         attacks = "all its attacks" if self.applies == "both" else f"its {self.applies} attacks"
         return told(unit, f"{unit.name}: {self.name} favours {attacks}{'' if self.lasting else ' this round'}.")
 
 
 class ZoomIn(Edit):
-    """Pause the battle to play out a spell, a hero's deed or an event. Then enter what it did to a unit."""
+    """Pause the battle to play out a spell, a hero's deed or an event. Then enter what it did to one unit or several."""
 
     label = "Zoom in"
     rule = "zoom"
@@ -67,27 +70,26 @@ class ZoomIn(Edit):
     unit: Annotated[str, Pick(Unit)]
     what_happened: Name
     rating_change: Stat = 0
-    morale_change: Annotated[int, Field(ge=-2 * spec.MAX_MORALE, le=2 * spec.MAX_MORALE), Whole] = 0
+    morale_change: spec.MoraleChange = 0
     fate: Annotated[Literal["fights_on", "routs", "leaves"], Keyword] = "fights_on"
+    within: Annotated[Amount | None, Field(title="And its friends within (ft)")] = None
     tell_the_players: Annotated[bool, Field(title="Tell the players what happened")] = False
 
     def apply(self, battle: Massive) -> Said:
         unit = _unfinished(battle).find(self.unit, Unit)
         if unit.status != Status.ON_THE_FIELD:
-            raise BattlebookError(f"{unit.name} is no longer on the field.")
-        if self.rating_change < 0:
-            rules.lose_rating(battle, unit, -self.rating_change)
-            unit.worn = True
-        else:
-            unit.melee += self.rating_change if unit.has_melee else 0
-            unit.ranged += self.rating_change if unit.range else 0
-        rules.shift_morale(unit, self.morale_change)
-        unit.status = {"routs": Status.ROUTED, "leaves": Status.LEFT}.get(self.fate, unit.status)
-        deed = [f"{self.what_happened.rstrip('.')}."]
-        numbers = [f"{unit.name}: {now(unit)}."]
-        gone = [f"{unit.name}: {words(unit.status)}."] if unit.status else []
-        heard = (deed if self.tell_the_players else []) + ([] if unit.side else numbers) + gone
-        return Said(" ".join(deed + numbers + gone), " ".join(heard))
+            raise BattlebookError(f"{unit.name} is {'no longer' if unit.has_come else 'not yet'} on the field.")
+        friends = [other for other in battle.sides[unit.side].units if other is not unit and not other.status]
+        struck = [unit, *(other for other in friends if self.within is not None and gap(unit, other) <= self.within)]
+        deed = f"{self.what_happened.rstrip('.')}."
+        lines = [openly(deed) if self.tell_the_players else Said(deed)]
+        for other in struck:
+            combat.affect(battle, other, self.rating_change, self.morale_change)
+            other.status = {"routs": Status.ROUTED, "leaves": Status.LEFT}.get(self.fate, other.status)
+            lines.append(told(other, f"{other.name}: {now(other)}."))
+            if other.status:
+                lines.append(in_view(other, f"{other.name}: {words(other.status)}."))
+        return Said(" ".join(line.text for line in lines), " ".join(line.public for line in lines if line.public))
 
 
 class NewCommander(Edit):
@@ -107,29 +109,53 @@ class NewCommander(Edit):
         unit.commander, unit.leader = self.name or "", self.charisma_modifier
         leads = unit.commander.casefold()
         unit.creatures = muster.by_death(
-            [each._replace(commander=each.name.casefold() == leads) for each in unit.creatures]
+            [kind._replace(commander=kind.name.casefold() == leads) for kind in unit.creatures]
         )
         text = f"{unit.name}: {self.name or 'nobody'} takes command, for a Leader Rating of {signed(unit.leader)}."
         return told(unit, text)
 
 
 class Reinforce(Edit, spec.Company):
-    """A new unit arrives. If initiative has been rolled, it first acts next round."""
+    """A new unit arrives. Give a size and ratings, or creatures: "12 Ogre, CR 2, speed 40; Mira, level 7, range 120".
+
+    If initiative has been rolled, it first acts next round.
+    """
 
     label = "Reinforcements"
     rule = "reinforcements"
 
     side: Annotated[str, Pick(Side)]
+    # A form has no lists, so these say the same as `creatures` and `modes`.
+    roll_call: Annotated[str, Field(title="Or its creatures")] = ""
+    fly: Annotated[bool, Field(title="It flies")] = False
+    swim: Annotated[bool, Field(title="It swims")] = False
+    climb: Annotated[bool, Field(title="It climbs")] = False
+    burrow: Annotated[bool, Field(title="It burrows")] = False
+
+    @model_validator(mode="after")
+    def _typed_or_built(self) -> Self:
+        try:
+            self._company()
+        except ValidationError as error:
+            raise problem(explain(error.errors()[0])[1]) from None
+        return self
+
+    def _company(self) -> spec.Company:
+        keys = self.model_dump(include=set(spec.Company.model_fields))
+        keys["creatures"] += read_creatures(self.roll_call)
+        for mover in keys["creatures"] or [keys]:
+            mover["modes"] += [mode for mode in MODES if getattr(self, mode)]
+        return spec.Company.model_validate(keys)
 
     def apply(self, battle: Massive) -> Said:
         side = _unfinished(battle).find(self.side, Side)
-        unit = muster.new_unit(battle, side, self, 0.5)
+        unit = muster.new_unit(battle, side, self._company(), 0.5)
         if not battle.holds(unit.x, unit.y):
             raise BattlebookError(f"{unit.name} would be off the map.")
         joining(unit, side.units)
         battle.queue.append(0)
         settling.take_the_field(battle, unit)
-        return openly(f"{side.name}: {unit.name} arrives on the field.")
+        return in_view(unit, f"{side.name}: {unit.name} arrives on the field.")
 
 
 class AddTerrain(Edit, spec.Area):
@@ -145,6 +171,22 @@ class AddTerrain(Edit, spec.Area):
         return openly(f"New terrain: {self.name}.")
 
 
+class RemoveTerrain(Edit):
+    """A gate is opened or broken, a wall falls, a fire goes out."""
+
+    label = "Open a gate, or remove terrain"
+    rule = "walls"
+
+    area: Annotated[str, Pick(Area)]
+
+    def apply(self, battle: Massive) -> Said:
+        area = battle.find(self.area, Area)
+        if area.removed:
+            raise BattlebookError(f"{area.name} has already been removed.")
+        area.removed = True
+        return openly(f"Gone from the field: {area.name}.")
+
+
 class Call(Edit):
     """End the fighting now, and go on to count the dead. With no winner it is a draw."""
 
@@ -156,7 +198,7 @@ class Call(Edit):
     def apply(self, battle: Massive) -> Said:
         if battle.over:
             raise BattlebookError("The dead have been counted. Undo that first.")
-        battle.winner, battle.phase = battle.find(self.winner, Side).side if self.winner else DRAW, Phase.DEAD
+        turns.end_fighting(battle, battle.find(self.winner, Side).side if self.winner else DRAW)
         return openly(f"The GM calls the battle. {verdict(battle)}")
 
 

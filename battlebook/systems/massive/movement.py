@@ -3,6 +3,7 @@
 from math import sqrt
 
 from battlebook.engine.verbs import rule
+from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Status, Unit, Waypoint
 from battlebook.systems.massive.terrain import (
     FAR,
@@ -15,6 +16,7 @@ from battlebook.systems.massive.terrain import (
     towards,
     travel,
 )
+from battlebook.systems.massive.walls import stops_blows
 
 CLEAR = 100  # A retreating unit may leave once every enemy is further away than this.
 # The cosine and sine of each way to flee, measured from straight away.
@@ -33,13 +35,15 @@ def enemies(battle: Massive, unit: Unit) -> list[Unit]:
 
 @rule
 def nearest(units: list[Unit], x: float, y: float) -> tuple[int, float]:
-    """Which of these is on the field and nearest to a point, and how far. Ties go to the one listed first."""
-    found, feet, to_beat = NOBODY, FAR, FAR
+    """Which of these is in sight and nearest to a point, and how far. Ties go to the one listed first."""
+    found = NOBODY
+    feet = to_beat = FAR
     for index, unit in enumerate(units):
-        if unit.status == Status.ON_THE_FIELD:
+        if is_seen(unit):
             squared = (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y)
             if squared < to_beat:
-                found, feet = index, sqrt(squared)
+                found = index
+                feet = sqrt(squared)
                 to_beat = (feet - SLACK) * abs(feet - SLACK)
     return found, feet
 
@@ -74,6 +78,12 @@ def _grazes(point: Waypoint, east: float, south: float) -> bool:
 
 
 @rule
+def _ends_at_a_wall(battle: Massive, unit: Unit, at: Waypoint, x: float, y: float, short: float) -> bool:
+    """Whether this last leg would bring the unit into contact, but with a wall in between."""
+    return battle.has_walls and 0 < short <= battle.reach and stops_blows(battle, unit, at.x, at.y, x, y)
+
+
+@rule
 def route(battle: Massive, unit: Unit, x: float, y: float, short: float) -> float:
     """The least movement that brings the unit within `short` of a point, or `FAR` if nothing does.
 
@@ -81,32 +91,41 @@ def route(battle: Massive, unit: Unit, x: float, y: float, short: float) -> floa
     """
     points = battle.waypoints
     start = points[0]
-    start.x, start.y, start.cost, start.onward = unit.x, unit.y, 0.0, NOBODY
-    best, last, here = FAR, 0, 0
+    start.x, start.y = unit.x, unit.y
+    start.cost = 0.0
+    best = FAR
+    last = here = 0
     while here != NOBODY:
-        at, onward = points[here], NOBODY
+        at = points[here]
+        onward = NOBODY
         home = towards(at.x, at.y, x, y, short)
         total = at.cost + _cost(battle, unit, home, best - at.cost)
-        if total < best:
-            best, last = total, here
+        if total < best and not _ends_at_a_wall(battle, unit, at, x, y, short):
+            best = total
+            last = here
         if best <= at.cost + home.length + SLACK:
             break
-        at.done, promise = True, best - SLACK
+        at.done = True
+        promise = best - SLACK
         for index in range(1, len(points)):
             point = points[index]
             if here == 0:
-                point.cost, point.done = FAR, not hinders(battle.terrain[point.area], unit)
+                point.cost = FAR
+                point.done = not hinders(battle.terrain[point.area], unit)
                 point.left = max(0.0, distance(point.x, point.y, x, y) - short)
             if point.done:
                 continue
             east, south = point.x - at.x, point.y - at.y
             if here == 0 or (_grazes(at, east, south) and _grazes(point, east, south)):
-                leg, limit = towards(at.x, at.y, point.x, point.y, 0.0), min(point.cost, best - point.left) - at.cost
+                leg = towards(at.x, at.y, point.x, point.y, 0.0)
+                limit = min(point.cost, best - point.left) - at.cost
                 cost = _cost(battle, unit, leg, limit) if leg.length < limit - SLACK else FAR
                 if cost < FAR:
-                    point.cost, point.back = at.cost + cost, here
+                    point.cost = at.cost + cost
+                    point.back = here
             if point.cost + point.left < promise:
-                onward, promise = index, point.cost + point.left
+                onward = index
+                promise = point.cost + point.left
         here = onward
     points[last].onward = NOBODY
     while last:
@@ -118,12 +137,15 @@ def route(battle: Massive, unit: Unit, x: float, y: float, short: float) -> floa
 @rule
 def _before_contact(battle: Massive, unit: Unit, ray: Ray) -> float:
     """How much of the ray lies before it meets an enemy that the unit was not already fighting."""
-    length, reach = ray.length, float(battle.reach)
+    length = ray.length
+    reach = float(battle.reach)
     for enemy in enemies(battle, unit):
         if enemy.status == Status.ON_THE_FIELD:
             enter, _ = through_circle(ray.x - enemy.x, ray.y - enemy.y, ray.east, ray.south, reach)
             if 0 <= enter < length - SLACK and gap(unit, enemy) > reach + SLACK:
-                length = enter
+                x, y = ray.x + ray.east * enter, ray.y + ray.south * enter
+                if not stops_blows(battle, unit, x, y, enemy.x, enemy.y):
+                    length = enter
     return length
 
 
@@ -131,7 +153,8 @@ def _before_contact(battle: Massive, unit: Unit, ray: Ray) -> float:
 def advance(battle: Massive, unit: Unit, x: float, y: float, short: float, spare: float) -> tuple[float, float]:
     """Where its move towards a point ends, leaving `spare` of a long way to go. With no route, it goes straight."""
     way = route(battle, unit, x, y, short)
-    here, budget = 0, float(allowance(unit))
+    here = 0
+    budget = float(allowance(unit))
     if 0 < spare < way:
         budget = min(budget, way - spare)
     while True:
@@ -143,7 +166,8 @@ def advance(battle: Massive, unit: Unit, x: float, y: float, short: float, spare
         feet, cost = travel(battle, unit, ray, _before_contact(battle, unit, ray), budget)
         if at.onward == NOBODY or feet < ray.length:
             return ray.x + ray.east * feet, ray.y + ray.south * feet
-        here, budget = at.onward, budget - cost
+        here = at.onward
+        budget -= cost
 
 
 @rule
@@ -152,9 +176,10 @@ def flee(battle: Massive, unit: Unit) -> tuple[float, float]:
     foes = enemies(battle, unit)
     index, room = nearest(foes, unit.x, unit.y)
     east, south = 2.0 * unit.side - 1, 0.0
-    if room > SLACK:
+    if index != NOBODY and room > SLACK:
         east, south = (unit.x - foes[index].x) / room, (unit.y - foes[index].y) / room
-    best_x, best_y, speed = unit.x, unit.y, float(unit.speed)
+    best_x, best_y = unit.x, unit.y
+    speed = float(unit.speed)
     for cos, sin in WAYS_OUT:
         x, y = unit.x + speed * (east * cos - south * sin), unit.y + speed * (east * sin + south * cos)
         if battle.width:
@@ -164,8 +189,9 @@ def flee(battle: Massive, unit: Unit) -> tuple[float, float]:
         x, y = ray.x + ray.east * feet, ray.y + ray.south * feet
         _, gained = nearest(foes, x, y)
         as_ordered = unit.standing == Order.RETREAT and sin == 0 and feet >= speed - SLACK
-        if as_ordered or gained > max(room, float(CLEAR)) + SLACK:
+        if as_ordered or index == NOBODY or gained > max(room, float(CLEAR)) + SLACK:
             return x, y
         if gained > room + SLACK:
-            best_x, best_y, room = x, y, gained
+            best_x, best_y = x, y
+            room = gained
     return best_x, best_y

@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from battlebook.engine.state import key_of
-from battlebook.systems.massive import outlines
+from battlebook.systems.massive import outlines, walls
 from battlebook.systems.massive import scenario as spec
 from battlebook.systems.massive.outlines import Spot
 from battlebook.systems.massive.ratings import TABLE
@@ -18,12 +18,14 @@ from battlebook.systems.massive.state import (
     Going,
     Massive,
     Order,
+    Power,
     Side,
     Unit,
 )
 
 TURNS_A_ROUND = 10
 USUAL_SPEED = 300
+WALL_COVER = 5
 # Each kind of terrain's going, and the movement modes that ignore it.
 KINDS: dict[str, tuple[str, list[str]]] = {
     "open": ("normal", []),
@@ -51,18 +53,33 @@ def start(scenario: spec.MassiveScenario) -> Massive:
         reach=scenario.reach,
         queue=[0] * sum(len(side.units) for side in scenario.sides),
     )
+    in_view = []
     for side, given in zip(battle.sides, scenario.sides, strict=True):
-        count = len(given.units)
-        side.units = [new_unit(battle, side, unit, (at + 0.5) / count) for at, unit in enumerate(given.units)]
+        places = _down_the_line(given.units)
+        side.units = [new_unit(battle, side, unit, places[unit.name]) for unit in given.units]
+        in_view += [unit for unit, entry in zip(side.units, given.units, strict=True) if _starts_in_view(entry)]
+    for area in battle.terrain:
+        walls.man(area, in_view)
     battle.survey()
     return battle
+
+
+def _starts_in_view(unit: spec.Unit) -> bool:
+    return not unit.hidden and unit.arrives in (None, 1)
+
+
+def _down_the_line(units: list[spec.Unit]) -> dict[str, float]:
+    """Those in view are spaced evenly, so that no gap in their line gives the others away."""
+    lines = [[unit for unit in units if _starts_in_view(unit) == in_view] for in_view in (True, False)]
+    return {unit.name: (at + 0.5) / len(line) for line in lines for at, unit in enumerate(line)}
 
 
 def new_unit(battle: Massive, side: Side, unit: spec.Company, down_the_line: float) -> Unit:
     """A unit with no `at` stands that far down its side's line, from 0 to 1."""
     key = f"{side.key}/{key_of('units', unit.name)}"
     x, y = unit.at or ((battle.width or 1400) * (1, 6)[side.side] / 7, (battle.height or 900) * down_the_line)
-    creatures, working = [Creature(unit.name, unit.size or 0, "")], list[str]()
+    creatures = [Creature(unit.name, unit.size or 0, "")]
+    working: list[str] = []
     if unit.creatures:
         creatures = [_creature(given, unit.commander or "") for given in unit.creatures]
         unit, working = _built(unit, creatures, battle.rating_table)
@@ -85,7 +102,12 @@ def new_unit(battle: Massive, side: Side, unit: spec.Company, down_the_line: flo
         commander=unit.commander or "",
         creatures=by_death(creatures),
         working=working,
-        circumstances=[new_circumstance(key, side.side, each) for each in unit.circumstances],
+        circumstances=[new_circumstance(key, side.side, given) for given in unit.circumstances],
+        powers=[
+            Power(key=f"{key}/{key_of('powers', power.name)}", side=side.side, **power.model_dump())
+            for power in unit.powers
+        ],
+        hidden=unit.hidden,
         fresh_rating=max(unit.melee or 0, unit.ranged or 0),
         fresh_morale=unit.morale,
         fresh={"melee": unit.melee or 0, "ranged": unit.ranged or 0},
@@ -99,9 +121,13 @@ def rating(creatures: list[Creature], kind: Attacks, table: dict[str, str]) -> t
     if not armed:
         return None, []
     whole, part = divmod(sum(creature.number * Fraction(adds) for creature, adds in armed), 1)
-    terms = " + ".join(f"{creature.number:,} {creature.name} (CR {creature.cr}) × {adds}" for creature, adds in armed)
+    terms = " + ".join(f"{creature.number:,} {creature.name} ({_grade(creature)}) × {adds}" for creature, adds in armed)
     rounding = f" and {part}, rounded down to {whole:,}" if part else ""
     return int(whole), [f"{kind.name.title()}: {terms} = {whole:,}{rounding}"]
+
+
+def _grade(creature: Creature) -> str:
+    return f"level {creature.level}, as CR {creature.cr}" if creature.level else f"CR {creature.cr}"
 
 
 def _built(unit: spec.Company, creatures: list[Creature], table: dict[str, str]) -> tuple[spec.Company, list[str]]:
@@ -109,15 +135,15 @@ def _built(unit: spec.Company, creatures: list[Creature], table: dict[str, str])
     melee, for_melee = rating(creatures, Attacks.MELEE, table)
     ranged, for_ranged = rating(creatures, Attacks.RANGED, table)
     working = for_melee + for_ranged
-    shooters = [each for each in unit.creatures if each.range]
-    slowest = min(unit.creatures, key=lambda each: each.speed)
-    shortest = min(shooters, key=lambda each: each.range or 0, default=None)
+    shooters = [kind for kind in unit.creatures if kind.range]
+    slowest = min(unit.creatures, key=lambda kind: kind.speed)
+    shortest = min(shooters, key=lambda kind: kind.range or 0, default=None)
     values = {
         "melee": melee,
         "ranged": ranged,
         "range": shortest and shortest.range,
         "speed": TURNS_A_ROUND * slowest.speed,
-        "modes": [mode for mode in MODES if all(mode in each.modes for each in unit.creatures)],
+        "modes": [mode for mode in MODES if all(mode in kind.modes for kind in unit.creatures)],
     }
     if shortest:
         working.append(f"Range: {shortest.range:,} ft, the shortest ({shortest.name})")
@@ -129,12 +155,13 @@ def _built(unit: spec.Company, creatures: list[Creature], table: dict[str, str])
 
 def _creature(given: spec.Creature, commander: str) -> Creature:
     attacks = (Attacks.MELEE if given.melee else 0) | (Attacks.RANGED if given.range else 0)
-    return Creature(given.name, given.count, given.counts_as, given.name.casefold() == commander.casefold(), Attacks(attacks))
+    commands = given.name.casefold() == commander.casefold()
+    return Creature(given.name, given.count, given.counts_as, commands, Attacks(attacks), given.level or 0)
 
 
 def by_death(creatures: list[Creature]) -> list[Creature]:
-    """Lowest CR first, and the commander's kind last among equals."""
-    return sorted(creatures, key=lambda each: (Fraction(each.cr or 0), each.commander))
+    """Lowest CR first. Among equals, characters and then the commander's kind come last."""
+    return sorted(creatures, key=lambda kind: (Fraction(kind.cr or 0), kind.commander, kind.level > 0))
 
 
 def new_circumstance(owner: str, side: int, given: spec.Circumstance) -> Circumstance:
@@ -143,7 +170,9 @@ def new_circumstance(owner: str, side: int, given: spec.Circumstance) -> Circums
 
 
 def new_area(area: spec.Area) -> Area:
-    key, (going, open_to) = key_of("battle", "terrain", area.name), KINDS[area.kind]
+    key = key_of("battle", "terrain", area.name)
+    going, open_to = KINDS[area.kind]
+    usual_cover = WALL_COVER if area.kind == "wall" else 0
     usual_grants = [spec.Circumstance(name="Higher ground")] if area.kind == "hill" else []
     outline, (x, y), (wide, high) = _form(area)
     return Area(
@@ -152,7 +181,7 @@ def new_area(area: spec.Area) -> Area:
         kind=area.kind,
         going=Going[(area.going or going).upper()],
         open_to=sum(MODES[mode] for mode in {"fly", *(open_to if area.open_to is None else area.open_to)}),
-        grants=[new_circumstance(key, 0, each) for each in (usual_grants if area.grants is None else area.grants)],
+        grants=[new_circumstance(key, 0, given) for given in (usual_grants if area.grants is None else area.grants)],
         x=float(x),
         y=float(y),
         half_width=wide / 2,
@@ -160,6 +189,8 @@ def new_area(area: spec.Area) -> Area:
         cos=math.cos(math.radians(area.angle)),
         sin=math.sin(math.radians(area.angle)),
         oval=area.shape == "oval",
+        cover=usual_cover if area.cover is None else area.cover,
+        is_wall=area.kind == "wall",
         outline=[Corner(float(east), float(south)) for east, south in outline],
     )
 

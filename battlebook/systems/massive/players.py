@@ -1,28 +1,51 @@
 """What the players may see of a Massive Battle: the map, their own units' numbers, and orders once carried out."""
 
 import math
+from dataclasses import replace
 
 from battlebook.engine.log import signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, details, figure
 from battlebook.engine.state import words
 from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.scenario import MassiveScenario
+from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import Massive, Phase, Status, Unit
-from battlebook.systems.massive.turns import has_acted
-from battlebook.systems.massive.wording import shown, the_dead
+from battlebook.systems.massive.turns import has_acted, unit_at
+from battlebook.systems.massive.wording import shown, the_dead, turn_name
 
 RATINGS = "Melee/Ranged"
 
 
+def stage(battle: Massive) -> str:
+    """During a hidden unit's turn, the players are shown the stage that follows it."""
+    if battle.phase != Phase.ACTION:
+        return ""
+    unit = _next_seen(battle)
+    return turn_name(battle, unit) if unit else "Morale"
+
+
+def _next_seen(battle: Massive) -> Unit | None:
+    to_act = (unit_at(battle, seat) for seat in battle.queue[battle.turn : battle.queued])
+    return next(filter(is_seen, to_act), None)
+
+
 def sheets(battle: Massive) -> list[Sheet]:
-    acted = set(has_acted(battle)[: battle.turn + battle.begun])
-    return [
-        Sheet(side.name, side.side, [_unit(battle, unit, unit in acted) for unit in side.units], charted=RATINGS)
-        for side in battle.sides
-    ]
+    acted = set(has_acted(battle) if battle.begun else has_acted(battle)[:-1])
+    found = []
+    for side in battle.sides:
+        sealed = _has_orders(battle, side.side)
+        entries = [_unit(battle, unit, sealed, unit in acted) for unit in side.units]
+        found.append(Sheet(side.name, side.side, entries, charted=RATINGS))
+    return found
 
 
-def _unit(battle: Massive, unit: Unit, acted: bool) -> Entry:
+def _has_orders(battle: Massive, side: int) -> bool:
+    if battle.phase == Phase.ACTION:
+        return _next_seen(battle) is not None
+    return battle.phase in (Phase.INITIATIVE, Phase.ROLL_OFF) or (battle.phase == Phase.COMMAND and battle.turn > side)
+
+
+def _unit(battle: Massive, unit: Unit, sealed: bool, acted: bool) -> Entry:
     figures = [
         figure(unit, "Number", unit.size),
         figure(unit, RATINGS, shown(unit), strength(unit), max(unit.fresh_rating, strength(unit), 1)),
@@ -31,14 +54,24 @@ def _unit(battle: Massive, unit: Unit, acted: bool) -> Entry:
     ]
     if battle.over:
         figures.append(figure(unit, "Dead", unit.dead))
-    sealed = battle.phase in (Phase.INITIATIVE, Phase.ROLL_OFF, Phase.ACTION) or (
-        battle.phase == Phase.COMMAND and battle.turn > unit.side
-    )
     if sealed and not unit.status:
         # Either side's, since both may be watching. Revealing one round's order tells nothing of the next.
         secret = None if acted else Secret(unit, f"Order in round {battle.round}")
         figures.append(Figure("Order", words(unit.order).title(), secret=secret))
-    return Entry(unit.name, figures, words(unit.status) * bool(unit.status), bool(unit.status))
+    if not unit.is_known:
+        # The GM's report has its row, but nothing in it can be told.
+        figures = [replace(true, secret=None) for true in figures]
+    gone = unit.status not in (Status.ON_THE_FIELD, Status.AWAITED)
+    return Entry(unit.name, figures, _note(unit), gone, unknown=not unit.is_known)
+
+
+def _note(unit: Unit) -> str:
+    fate = {Status.ON_THE_FIELD: "", Status.AWAITED: "still to come"}.get(unit.status, words(unit.status))
+    return "; ".join(filter(None, [", ".join(_characters(unit)), "hidden" if unit.hidden else "", fate]))
+
+
+def _characters(unit: Unit) -> list[str]:
+    return [] if unit.side else [name for name in unit.characters if name != unit.name]
 
 
 def sketch(scenario: MassiveScenario, battle: Massive) -> Sketch:
@@ -52,17 +85,20 @@ def sketch(scenario: MassiveScenario, battle: Massive) -> Sketch:
             area.half_height,
             math.degrees(math.atan2(area.sin, area.cos)),
             area.oval,
+            area.ring,
+            area.cover,
         )
         for area in battle.terrain
+        if not area.removed
     ]
-    standing = [unit for unit in battle.units if unit.status == Status.ON_THE_FIELD]
-    markers = [Marker(unit.name, unit.side, unit.x, unit.y) for unit in standing]
+    seen = filter(is_seen, battle.units)
+    markers = [Marker(unit.name, unit.side, unit.x, unit.y, ", ".join(_characters(unit))) for unit in seen]
     return Sketch(battle.width, battle.height, scenario.map.image if scenario.map else None, ground, markers)
 
 
 def aftermath(start: Massive, battle: Massive) -> list[Sheet]:
     return [
-        Sheet(f"Losses: {side.name}", side.side, [_losses(unit, battle.over) for unit in side.units])
+        Sheet(f"Losses: {side.name}", side.side, [_losses(unit, battle.over) for unit in side.units if unit.has_come])
         for side in battle.sides
     ]
 
@@ -76,5 +112,5 @@ def _losses(unit: Unit, counted: bool) -> Entry:
         tally: dict[str, object] = {"Survivors": unit.size - unit.dead}
         tally |= {"The dead were": kinds} if (kinds := the_dead(unit)) else {}
         figures.append(figure(unit, "Dead", unit.dead))
-        figures += [figure(unit, label, each, under=NEVER_TOLD) for label, each in tally.items()]
-    return Entry(unit.name, figures, words(unit.status) * bool(unit.status), unseen=True)
+        figures += [figure(unit, label, value, under=NEVER_TOLD) for label, value in tally.items()]
+    return Entry(unit.name, figures, _note(unit), unseen=True, unknown=not unit.is_known)

@@ -41,7 +41,9 @@ def summary(battle: Massive) -> Row:
 
 def measures(battle: Massive) -> list[Measure]:
     dead = [Measure(f"{side.name}: dead", [(unit, "dead") for unit in side.units]) for side in battle.sides]
+    units = battle.units
     return dead + [
         Measure(f"{unit.name} ({battle.sides[unit.side].name}) routs", [(unit, "routed")], chance=True)
-        for unit in (battle.units if len(battle.units) <= FEW_UNITS else [])
+        for unit in units
+        if len(units) <= FEW_UNITS or unit.characters
     ]

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from battlebook.engine.chances import at_least
+from battlebook.engine.events.rules import bring_arrivals
 from battlebook.engine.verbs import D10, D20, check, choose, note, rule, ruled
-from battlebook.systems.massive import combat, doctrine, movement, turns
-from battlebook.systems.massive.combat import BOTH, HIT, TELLING
+from battlebook.systems.massive import combat, doctrine, events, movement, objectives, powers, sight, turns
+from battlebook.systems.massive.combat import BOTH, HIT, TELLING, lose_rating, rout, shift_morale
 from battlebook.systems.massive.movement import enemies, gap
-from battlebook.systems.massive.scenario import MAX_MORALE
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Status, Unit
-from battlebook.systems.massive.terrain import SLACK, distance
+from battlebook.systems.massive.terrain import SLACK, distance, to_the_edge
+from battlebook.systems.massive.walls import walled_off
 
 RALLY, INSPIRE = 15, 10
 # The highest morale totals that rout a unit, shake it and weaken it.
@@ -43,6 +44,9 @@ def step(battle: Massive) -> None:
             roll_off(battle)
         case Phase.DEAD:
             count_the_dead(battle)
+        case Phase.EVENTS:
+            end_round(battle)
+    sight.look_around(battle)
 
 
 # Command and initiative
@@ -112,46 +116,109 @@ def act(battle: Massive, unit: Unit) -> None:
     if battle.struck:
         defender = enemies(battle, unit)[battle.target]
         defend(battle, unit, defender, combat.first_of(battle.attacks))
-        if unit.status != Status.ON_THE_FIELD or defender.status != Status.ON_THE_FIELD:
-            battle.attacks = 0
-            if not turns.contested(battle):
-                battle.queued = battle.turn + 1
     elif battle.begun:
         attack(battle, unit, enemies(battle, unit)[battle.target], combat.first_of(battle.attacks))
     else:
         battle.begun = True
         battle.attacks = 0
-        if unit.order == Order.RALLY:
-            rally(battle, unit)
-        elif unit.order == Order.RETREAT:
-            retreat(battle, unit)
-        elif unit.order != Order.NONE:
-            engage(battle, unit)
-    if not battle.attacks and battle.phase == Phase.ACTION:
+        if unit.order != Order.NONE:
+            carry_out(battle, unit)
+    if battle.phase != Phase.ACTION:
+        return
+    if battle.attacks and not (sight.is_seen(unit) and sight.is_seen(enemies(battle, unit)[battle.target])):
+        battle.attacks = 0
+    if not battle.attacks:
+        if not turns.contested(battle):
+            battle.queued = battle.turn + 1
         turns.next_action(battle, battle.turn + 1)
+
+
+@rule
+def carry_out(battle: Massive, unit: Unit) -> None:
+    """A power comes after the move, and before any roll."""
+    if unit.order == Order.RETREAT:
+        if not battle.moved:
+            unit.x, unit.y = movement.flee(battle, unit)
+        sight.look_around(battle)
+    elif unit.order != Order.RALLY:
+        engage(battle, unit)
+    if powers.any_usable(battle, unit):
+        use_power(battle, unit)
+    if unit.order == Order.RALLY:
+        rally(battle, unit)
+    elif unit.order == Order.RETREAT and turns.contested(battle):
+        retreat(battle, unit)
 
 
 @rule
 def engage(battle: Massive, unit: Unit) -> None:
     """Charge, Attack, Hold or March."""
-    foes, marching = enemies(battle, unit), unit.order == Order.MARCH
+    foes = enemies(battle, unit)
+    marching = unit.order == Order.MARCH
+    if battle.moved:
+        sight.look_around(battle)
     target = NOBODY if marching and battle.moved else choose(battle, "target", unit, doctrine.target(battle, unit))
     battle.aimed = target
-    if target != NOBODY:
-        feet, short = gap(unit, foes[target]), doctrine.stand_off(battle, unit)
-        if feet > short + SLACK and movement.allowance(unit) and not battle.moved:
-            foe = foes[target]
-            unit.x, unit.y = movement.advance(battle, unit, foe.x, foe.y, short, doctrine.held_back(unit))
-            feet = gap(unit, foe)
-            if feet > short + SLACK:
-                met, room = movement.nearest(foes, unit.x, unit.y)
-                if room <= battle.reach + SLACK:
-                    target, feet = met, room
-        battle.attacks = 0 if marching else combat.in_range(battle, unit, feet)
+    if movement.allowance(unit) and not battle.moved:
+        target = close_in(battle, unit, target)
+    battle.target = target
+    if target != NOBODY and not marching:
+        battle.attacks = combat.open_attacks(battle, unit, foes[target], gap(unit, foes[target]))
         if battle.attacks == BOTH and unit.order != Order.ATTACK:
             battle.attacks = choose(battle, "weapon", unit, doctrine.weapon(unit, BOTH))
-    battle.target = target
+        if battle.attacks:
+            sight.show(battle, unit)
     note(battle, "engaged", unit)
+
+
+@rule
+def close_in(battle: Massive, unit: Unit, target: int) -> int:
+    """Moves it towards its target or, on a March with none, its post. Another enemy that stops it is the new target."""
+    foes = enemies(battle, unit)
+    if target == NOBODY:
+        post = objectives.destination(battle, unit) if unit.order == Order.MARCH else NOBODY
+        if post == NOBODY:
+            return NOBODY
+        area = battle.terrain[post]
+        x, y = area.x, area.y
+        short = to_the_edge(area, x, y) / 2
+        spare = 0.0
+    else:
+        x, y = foes[target].x, foes[target].y
+        short = doctrine.stand_off(battle, unit)
+        spare = doctrine.held_back(unit)
+        if has_closed(battle, unit, foes[target], short):
+            return target
+    unit.x, unit.y = movement.advance(battle, unit, x, y, short, spare)
+    sight.look_around(battle)
+    if target == NOBODY or has_closed(battle, unit, foes[target], short):
+        return target
+    met, room = movement.nearest(foes, unit.x, unit.y)
+    return met if room <= battle.reach + SLACK else target
+
+
+@rule
+def has_closed(battle: Massive, unit: Unit, foe: Unit, short: float) -> bool:
+    return gap(unit, foe) <= short + SLACK and (short > battle.reach or not walled_off(battle, unit, foe))
+
+
+@rule
+def use_power(battle: Massive, unit: Unit) -> None:
+    battle.power = choose(battle, "power", unit, doctrine.power(battle, unit))
+    if battle.power == NOBODY:
+        return
+    power = unit.powers[battle.power]
+    aimed = struck = choose(battle, "power_target", unit, doctrine.power_target(battle, unit, power))
+    power.uses -= 1
+    if powers.harms(power):
+        sight.show(battle, unit)
+    for _ in range(power.targets):
+        other = powers.meant_for(battle, unit, power)[struck]
+        combat.affect(battle, other, power.rating, power.morale)
+        note(battle, "power_struck", unit, power, other)
+        struck = powers.next_struck(battle, unit, power, aimed, struck)
+        if struck == NOBODY:
+            return
 
 
 @rule
@@ -168,13 +235,15 @@ def attack(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
 def defend(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
     """The roll that opposes an attack, which costs the attacker a point whatever comes of it."""
     melee, ranged = combat.bonuses(defender, combat.defends_with(battle, defender, kind))
-    defence = check(battle, "defence", defender, D20, ("Melee Rating", melee), ("Ranged Rating", ranged))
+    cover = ("cover", combat.cover(battle, attacker, defender, kind))
+    defence = check(battle, "defence", defender, D20, ("Melee Rating", melee), ("Ranged Rating", ranged), cover)
     margin = battle.offence - defence
     lost = 0
     if margin >= combat.least_margin(battle):
         usual = HIT + margin // TELLING + combat.advantages(battle, attacker, defender, kind)
         hit = Hit(battle, attacker, defender, battle.attack_die, margin, kind == combat.MELEE)
         lost = max(0, ruled(battle, "damage", hit, usual))
+    if lost:
         lose_rating(battle, defender, lost)
         defender.worn = True
     if margin >= TELLING:
@@ -187,27 +256,12 @@ def defend(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> None:
 
 
 @rule
-def lose_rating(battle: Massive, unit: Unit, points: int) -> None:
-    unit.melee, unit.ranged = max(0, unit.melee - points), max(0, unit.ranged - points)
-    if battle.rout_at_zero and combat.strength(unit) == 0:
-        rout(unit)
-
-
-@rule
-def shift_morale(unit: Unit, points: int) -> None:
-    unit.morale = max(-MAX_MORALE, min(MAX_MORALE, unit.morale + points))
-
-
-@rule
-def rout(unit: Unit) -> None:
-    unit.status, unit.routed = Status.ROUTED, True
-
-
-@rule
 def rally(battle: Massive, unit: Unit) -> None:
     morale = 0 if battle.inspire else unit.morale
     total = check(battle, "rally", unit, D20, ("Leader Rating", unit.leader), ("Morale", morale))
-    gain = 2 if battle.inspire and battle.natural == D20.sides else int(total >= rally_target(battle))
+    gain = 1 if total >= rally_target(battle) else 0
+    if battle.inspire and battle.natural == D20.sides:
+        gain = 2
     shift_morale(unit, gain)
     note(battle, "rallied", unit, gain)
 
@@ -219,17 +273,16 @@ def rally_target(battle: Massive) -> int:
 
 @rule
 def retreat(battle: Massive, unit: Unit) -> None:
-    if not battle.moved:
-        unit.x, unit.y = movement.flee(battle, unit)
+    """The end of a Retreat, once the unit has moved."""
     clear = movement.is_clear(battle, unit, unit.x, unit.y)
-    if clear and choose(battle, "leave", unit, True):
+    if clear and choose(battle, "leave", unit, doctrine.leaves(battle, unit)):
         unit.status = Status.LEFT
     note(battle, "retreated", unit, distance(battle.from_x, battle.from_y, unit.x, unit.y), clear)
     if not turns.contested(battle):
         turns.finish(battle)
 
 
-# Morale, and the dead
+# Morale, events and the dead
 
 
 @rule
@@ -240,7 +293,8 @@ def check_morale(battle: Massive, unit: Unit) -> None:
         rout(unit)
     elif total <= WEAKENS:
         lose_rating(battle, unit, 1)
-        shift_morale(unit, -int(total <= SHAKES))
+        if total <= SHAKES:
+            shift_morale(unit, -1)
     note(battle, "morale_checked", unit, total)
 
 
@@ -248,6 +302,19 @@ def rout_chance(battle: Massive, unit: Unit) -> float:
     """On one morale check, as the unit stands."""
     highest = WEAKENS if battle.rout_at_zero and combat.strength(unit) <= 1 else ROUTS
     return 1 - at_least(D20, highest + 1 - unit.leader - unit.morale)
+
+
+@rule
+def end_round(battle: Massive) -> None:
+    """One event. Once all have been tested, the next round begins, with whoever arrives."""
+    if not events.play_event(battle):
+        return
+    if not turns.contested(battle):
+        turns.finish(battle)
+        return
+    turns.next_round(battle)
+    if bring_arrivals(battle):
+        events.follow(battle)
 
 
 @rule

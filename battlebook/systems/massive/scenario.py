@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from battlebook.engine.events.entries import Arriving
+from battlebook.engine.events.setup import EventfulScenario
 from battlebook.engine.model import (
     MAX_LIST,
     Amount,
@@ -20,7 +21,7 @@ from battlebook.engine.model import (
     problem,
 )
 from battlebook.engine.picture import embedded
-from battlebook.engine.scenario import Scenario, two_sides
+from battlebook.engine.scenario import two_sides
 from battlebook.engine.state import MAX_STAT
 from battlebook.systems.massive.outlines import enclosed
 from battlebook.systems.massive.ratings import challenge, fraction
@@ -178,13 +179,18 @@ class Map(Model):
     image: Annotated[str, AfterValidator(embedded)] | None = None
 
 
-class MassiveScenario(Scenario):
+class MassiveScenario(EventfulScenario):
     house_rules: HouseRules = Field(default_factory=HouseRules)
     reach: Positive = 50
     rating_table: dict[Challenge, Annotated[str, BeforeValidator(fraction)]] = {}
     map: Map | None = None
     terrain: Annotated[list[Area], Field(max_length=MAX_AREAS), Unique] = []
     sides: Annotated[list[Side], AfterValidator(two_sides)]
+
+    def start(self) -> Any:
+        battle: Any = super().start()
+        battle.survey()  # It has its events only now.
+        return battle
 
     @model_validator(mode="after")
     def _only_enemies_hide(self) -> Self:

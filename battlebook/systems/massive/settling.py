@@ -1,9 +1,9 @@
 """After any edit, makes what depends on it follow, or refuses it with the reason."""
 
 from battlebook.engine.errors import BattlebookError
-from battlebook.systems.massive import combat, doctrine, muster, turns
+from battlebook.systems.massive import combat, doctrine, muster, sight, turns, walls
 from battlebook.systems.massive.movement import enemies, gap
-from battlebook.systems.massive.state import Attacks, Massive, Order, Phase, Status, Unit
+from battlebook.systems.massive.state import NOBODY, Attacks, Massive, Order, Phase, Status, Unit
 
 
 def settle(battle: Massive, was: Massive) -> None:
@@ -17,6 +17,10 @@ def settle(battle: Massive, was: Massive) -> None:
         _settle_status(battle, unit, old)
         _settle_order(battle, unit, old)
     _settle_turn(battle)
+    _settle_sight(battle, earlier)
+    for area in battle.terrain:
+        if area.is_wall and (area.manned_by == NOBODY or sight.deploying(battle)):
+            walls.man(area, [unit for unit in battle.units if sight.is_seen(unit)])
 
 
 def take_the_field(battle: Massive, unit: Unit) -> None:
@@ -33,6 +37,8 @@ def _check(battle: Massive, unit: Unit, old: Unit) -> None:
         raise BattlebookError(
             f"{unit.name} cannot have a Melee Rating with no melee attack. Change the other one first."
         )
+    if unit.hidden and unit.side == 0:
+        raise BattlebookError(f"{unit.name} is the players' own, and only an enemy unit can be hidden from them.")
     if (unit.counted or battle.over) and (unit.size != old.size or unit.status != old.status):
         raise BattlebookError(f"The dead of {unit.name} have been counted from its size and status. Undo that first.")
 
@@ -86,10 +92,34 @@ def _settle_order(battle: Massive, unit: Unit, old: Unit) -> None:
         battle.moved = False
 
 
+def _settle_sight(battle: Massive, earlier: dict[str, Unit]) -> None:
+    """Refuses to hide a unit that is in plain view, and shows any that the edit has exposed."""
+    alone = sight.is_left_alone(battle)
+    # A move made by hand can still be taken back, so it finds nobody until the unit acts.
+    undecided = battle.phase == Phase.ACTION and battle.moved and not battle.begun
+    for unit in battle.sides[1].units:
+        found = sight.is_found(battle, unit, alone)
+        if unit.hidden and not earlier.get(unit.key, unit).hidden:
+            if _is_fighting(battle, unit):
+                raise BattlebookError(f"{unit.name} cannot hide in the middle of an attack.")
+            if found:
+                why = "the rest of its side has gone" if alone else "one of the players' units is too near"
+                raise BattlebookError(f"{unit.name} cannot hide: {why}.")
+        elif found and not undecided:
+            unit.hidden = False
+
+
+def _is_fighting(battle: Massive, unit: Unit) -> bool:
+    if battle.phase != Phase.ACTION or not battle.begun:
+        return False
+    acting = turns.acting(battle)
+    return unit is acting or unit is enemies(battle, acting)[battle.target]
+
+
 def _settle_turn(battle: Massive) -> None:
     if battle.phase != Phase.ROLL_OFF:
         battle.roller = 0
-    if battle.phase == Phase.DEAD:
+    if battle.phase in (Phase.DEAD, Phase.EVENTS):
         return
     if battle.phase == Phase.MORALE or not turns.contested(battle):
         turns.next_check(battle, 0)
@@ -101,7 +131,7 @@ def _settle_action(battle: Massive, unit: Unit) -> None:
     if battle.begun:
         foe = enemies(battle, unit)[battle.target]
         rolled = combat.first_of(battle.attacks) if battle.struck else 0
-        battle.attacks &= 0 if foe.status else combat.in_range(battle, unit, gap(unit, foe)) | rolled
+        battle.attacks &= 0 if foe.status else combat.open_attacks(battle, unit, foe, gap(unit, foe)) | rolled
     elif not battle.moved:
         battle.from_x, battle.from_y = unit.x, unit.y
     if unit.status or (battle.begun and not battle.attacks):

@@ -8,7 +8,10 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from battlebook.engine.state import MAX_COUNT, Actor, State, editable
+from battlebook.engine.events.state import Eventful, Test
+from battlebook.engine.model import MAX_LIST
+from battlebook.engine.state import MAX_COUNT, UNDECIDED, Actor, editable
+from battlebook.systems.massive.outlines import Spot, juts_out, widened
 from battlebook.systems.massive.scenario import MAX_MORALE
 from battlebook.systems.massive.switches import Switches
 
@@ -30,6 +33,7 @@ class Phase(IntEnum):
     MORALE = 3
     DEAD = 4
     ROLL_OFF = 5  # The end of the Initiative phase.
+    EVENTS = 6  # The end of a round, in a battle that has events or arrivals.
 
 
 class Order(IntEnum):
@@ -46,6 +50,9 @@ class Status(IntEnum):
     ON_THE_FIELD = 0
     LEFT = 1
     ROUTED = 2
+    AWAITED = 3
+    REMOVED = 4  # By an event, so it loses nobody.
+    CALLED_OFF = 5  # Removed before it had arrived.
 
 
 class Attacks(IntEnum):
@@ -71,6 +78,7 @@ class Creature(NamedTuple):
     cr: str  # Empty in a unit that was typed as ratings.
     commander: bool = False
     attacks: Attacks = Attacks.NEITHER  # The ratings that it adds to.
+    level: int = 0  # A player character's.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -79,6 +87,15 @@ class Circumstance(Actor):
     round: int = FOR_GOOD  # The one round in which it counts.
     retired: bool = editable("retired", default=False)
     name_number: Annotated[int, Field(exclude=True)] = 0  # Stands for its name, which compiled rules cannot read.
+
+
+@dataclass(kw_only=True, eq=False)
+class Power(Actor):
+    uses: int = editable("uses left", 0, result=True)
+    rating: int = editable("change to ratings")
+    morale: int = editable("change to Morale", -2 * MAX_MORALE, 2 * MAX_MORALE)
+    range: int = editable("range", 0)
+    targets: int = editable("units struck", 1, MAX_LIST)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -103,12 +120,15 @@ class Unit(Actor):
     creatures: list[Creature]
     working: list[str]  # How its creatures gave its ratings.
     circumstances: list[Circumstance]
+    powers: list[Power] = field(default_factory=list)
+    hidden: bool = editable("hidden from the players", default=False, result=True)
+    removing: bool = False  # An event has just taken it away, and its status has yet to follow.
     fresh_rating: int = editable("better rating when fresh", 0)
     fresh_morale: int = editable("Morale when fresh", -MAX_MORALE, MAX_MORALE)
     fresh: dict[str, int] = field(default_factory=dict)  # Both its ratings at that time, for a campaign.
     readied: int = 0  # The round of its latest initiative roll.
     initiative: int = 0
-    rank: int = 0  # What the queue is sorted by.
+    rank: int = 0  # Its initiative or, among those that it tied with, its roll-off.
     tied: bool = False  # With the next in the queue.
     worn: bool = False  # It has lost rating this round.
     checked: int = 0  # The round of its latest morale check.
@@ -118,7 +138,8 @@ class Unit(Actor):
 
     def fallen(self, dead: int | None = None) -> list[tuple[Creature, int]]:
         """How many of each kind of creature are among its dead, or among that many."""
-        shares, left = [], self.dead if dead is None else dead
+        shares = []
+        left = self.dead if dead is None else dead
         for creature in self.creatures:
             shares.append((creature, min(left, creature.number)))
             left -= shares[-1][1]
@@ -126,7 +147,21 @@ class Unit(Actor):
 
     def favoured(self, round_: int) -> dict[str, Circumstance]:
         """Its own circumstances that count in that round, by name."""
-        return {each.name: each for each in self.circumstances if not each.retired and each.round in (FOR_GOOD, round_)}
+        current = (favour for favour in self.circumstances if favour.round in (FOR_GOOD, round_))
+        return {favour.name: favour for favour in current if not favour.retired}
+
+    @property
+    def characters(self) -> list[str]:
+        return [creature.name for creature in self.creatures if creature.level]
+
+    @property
+    def has_come(self) -> bool:
+        return self.status not in (Status.AWAITED, Status.CALLED_OFF)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether the players know that it exists."""
+        return self.side == 0 or (self.has_come and not self.hidden)
 
     @property
     def mode_names(self) -> list[str]:
@@ -150,7 +185,7 @@ class Area(Actor):
     going: Going = editable("going")
     open_to: int  # The movement modes that it does not hinder.
     grants: list[Circumstance]
-    x: float
+    x: float  # Its middle.
     y: float
     half_width: float
     half_height: float
@@ -158,13 +193,43 @@ class Area(Actor):
     sin: float
     oval: bool
     outline: list[Corner] = field(default_factory=list)  # Clockwise. With none, it is a box or an oval.
+    cover: int = editable("cover", 0, default=0)
+    is_wall: bool = False
+    manned_by: int = NOBODY  # The side whose wall it is.
+    removed: bool = editable("removed", default=False, result=True)
+    # A box that holds all of it, which is quick to test.
+    left: Annotated[float, Field(exclude=True)] = 0.0
+    top: Annotated[float, Field(exclude=True)] = 0.0
+    right: Annotated[float, Field(exclude=True)] = 0.0
+    bottom: Annotated[float, Field(exclude=True)] = 0.0
 
-    def corners(self) -> list[tuple[float, float]]:
-        """Where a route may turn to get round it, in order."""
-        wide, high, cut = self.half_width + CLEARANCE, self.half_height + CLEARANCE, math.sqrt(2) - 1
+    def __post_init__(self) -> None:
+        xs, ys = zip(*self.corners(), *self.ring, strict=True)
+        self.left, self.right = min(xs), max(xs)
+        self.top, self.bottom = min(ys), max(ys)
+
+    @property
+    def ring(self) -> list[Spot]:
+        return [(corner.x, corner.y) for corner in self.outline]
+
+    def corners(self) -> list[Spot]:
+        """Where a route may turn to get round it, clockwise."""
+        if self.outline:
+            return widened(self.ring, CLEARANCE)
+        wide, high = self.half_width + CLEARANCE, self.half_height + CLEARANCE
+        cut = math.sqrt(2) - 1
         half = [(1, cut), (cut, 1), (-cut, 1), (-1, cut)] if self.oval else [(1.0, 1.0), (-1.0, 1.0)]
         offsets = [(u * wide * way, v * high * way) for way in (1, -1) for u, v in half]
         return [(self.x + u * self.cos - v * self.sin, self.y + u * self.sin + v * self.cos) for u, v in offsets]
+
+
+@dataclass
+class Objective:
+    """An event that a side wants, and can bring about by holding an area, or by lasting until a round."""
+
+    event: int
+    side: int
+    area: int = NOBODY
 
 
 @dataclass(eq=False)
@@ -187,7 +252,7 @@ class Waypoint:
 
 
 @dataclass(kw_only=True, eq=False)
-class Massive(State, Switches):
+class Massive(Eventful, Switches):
     sides: list[Side]
     terrain: list[Area]
     width: int  # 0 if the field has no edges.
@@ -195,7 +260,7 @@ class Massive(State, Switches):
     rating_table: dict[str, str]
     reach: int = editable("reach", 1)
     phase: Phase = Phase.COMMAND
-    # Seats (see `unit_at`) in initiative order; the first `queued` of them count.
+    # Seats (see `turns.seat_of`) in initiative order; the first `queued` of them count.
     queue: list[int]
     queued: int = 0
     turn: int = 0  # The side that gives orders, the place in the queue, or the seat that checks morale.
@@ -212,9 +277,16 @@ class Massive(State, Switches):
     struck: bool = False  # The first of those has been rolled, and awaits the defence.
     offence: int = 0  # That roll's total.
     attack_die: int = 0
+    power: int = NOBODY  # The one that is being aimed.
     winner: int = NOBODY
     # Worked out from the terrain, so never saved. The first is wherever a route starts.
     waypoints: Annotated[list[Waypoint], Field(exclude=True)] = field(default_factory=list)
+    # Worked out for the doctrine. The earliest deadline comes first.
+    places: Annotated[list[Objective], Field(exclude=True)] = field(default_factory=list)
+    deadlines: Annotated[list[Objective], Field(exclude=True)] = field(default_factory=list)
+    # So that a battle pays nothing for what it does not have.
+    has_walls: Annotated[bool, Field(exclude=True)] = False
+    has_hidden: Annotated[bool, Field(exclude=True)] = False
     # Scratch space: a running number for each hit, and the latest in which each name of a circumstance counted.
     hits: Annotated[int, Field(exclude=True)] = 0
     counted_in: Annotated[list[int], Field(exclude=True)] = field(default_factory=list)
@@ -226,6 +298,9 @@ class Massive(State, Switches):
         """Works out the fields that are not saved."""
         self._number_circumstances()
         self._find_waypoints()
+        self._find_objectives()
+        self.has_walls = any(area.is_wall for area in self.terrain)
+        self.has_hidden = any(unit.hidden for unit in self.units)
 
     def _number_circumstances(self) -> None:
         numbers: dict[str, int] = {}
@@ -239,9 +314,25 @@ class Massive(State, Switches):
         for index, area in enumerate(self.terrain):
             ring = area.corners() if area.going != Going.NORMAL else []
             for at, (x, y) in enumerate(ring):
-                (before_x, before_y), (after_x, after_y) = ring[at - 1], ring[(at + 1) % len(ring)]
-                if self.holds(x, y):
-                    self.waypoints.append(Waypoint(x, y, index, before_x - x, before_y - y, after_x - x, after_y - y))
+                before, after = ring[at - 1], ring[(at + 1) % len(ring)]
+                if self.holds(x, y) and juts_out(before, (x, y), after):
+                    self.waypoints.append(
+                        Waypoint(x, y, index, before[0] - x, before[1] - y, after[0] - x, after[1] - y)
+                    )
+
+    def _find_objectives(self) -> None:
+        """Of the events that win nothing, only one that removes terrain is taken to be wanted: it opens a way."""
+        ground = {area.key for area in self.terrain}
+        self.places = []
+        self.deadlines = []
+        for index, event in enumerate(self.events):
+            tests = {condition.test: condition for condition in event.conditions}
+            opens = any(effect.cell.key in ground and effect.cell.field == "removed" for effect in event.effects)
+            if (held := tests.get(Test.HOLDS)) and (event.win == held.side or (event.win == UNDECIDED and opens)):
+                self.places.append(Objective(index, held.side, held.area))
+            elif set(tests) == {Test.ROUND} and not event.falls and event.win in (0, 1):
+                self.deadlines.append(Objective(index, event.win))
+        self.deadlines.sort(key=lambda deadline: self.events[deadline.event].conditions[0].value)
 
     def holds(self, x: float, y: float) -> bool:
         return not self.width or (0 <= x <= self.width and 0 <= y <= self.height)

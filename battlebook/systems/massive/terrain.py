@@ -4,10 +4,11 @@ from math import sqrt
 from typing import NamedTuple
 
 from battlebook.engine.verbs import rule
+from battlebook.systems.massive.polygons import FAR as FAR
+from battlebook.systems.massive.polygons import encloses, through_outline, to_the_outline
 from battlebook.systems.massive.state import Area, Going, Massive, Unit
 
 SLACK = 0.01  # Distances are compared with this many feet to spare.
-FAR = 1e18
 HALVINGS = 16  # Enough to place a point on a rim to well within the slack.
 
 
@@ -17,6 +18,8 @@ class Ray(NamedTuple):
     east: float  # For each foot along it.
     south: float
     length: float
+    to_x: float
+    to_y: float
 
 
 @rule
@@ -30,37 +33,47 @@ def towards(x: float, y: float, to_x: float, to_y: float, short: float) -> Ray:
     """The line to a point, stopping that many feet short of it."""
     length = distance(x, y, to_x, to_y)
     if length <= short + SLACK:
-        return Ray(x, y, 1.0, 0.0, 0.0)
-    return Ray(x, y, (to_x - x) / length, (to_y - y) / length, length - short)
+        return Ray(x, y, 1.0, 0.0, 0.0, x, y)
+    east, south = (to_x - x) / length, (to_y - y) / length
+    length -= short
+    return Ray(x, y, east, south, length, x + east * length, y + south * length)
 
 
 @rule
 def hinders(area: Area, unit: Unit) -> bool:
-    return area.going != Going.NORMAL and not area.open_to & unit.modes
+    return area.going != Going.NORMAL and not area.open_to & unit.modes and not area.removed
 
 
 @rule
 def _scaled(area: Area, east: float, south: float) -> tuple[float, float]:
     """An offset in the area's own frame, where it runs from −1 to 1 each way."""
-    return (east * area.cos + south * area.sin) / area.half_width, (
-        south * area.cos - east * area.sin
-    ) / area.half_height
+    across, down = east * area.cos + south * area.sin, south * area.cos - east * area.sin
+    return across / area.half_width, down / area.half_height
 
 
 @rule
 def inside(area: Area, x: float, y: float) -> bool:
+    if x < area.left or x > area.right or y < area.top or y > area.bottom or area.removed:
+        return False
+    if len(area.outline):
+        return encloses(area.outline, x, y)
     u, v = _scaled(area, x - area.x, y - area.y)
     return u * u + v * v <= 1 if area.oval else abs(u) <= 1 and abs(v) <= 1
 
 
 @rule
-def depth(area: Area, x: float, y: float) -> float:
-    """How far a point inside the area is from its edge."""
+def to_the_edge(area: Area, x: float, y: float) -> float:
+    """How far a point is from the area's edge, whether it is inside or out."""
+    if len(area.outline):
+        return to_the_outline(area.outline, x, y)
     u, v = _scaled(area, x - area.x, y - area.y)
     wide, high = area.half_width, area.half_height
     if area.oval:
         return _to_the_rim(wide, high, abs(u) * wide, abs(v) * high)
-    return min((1 - abs(u)) * wide, (1 - abs(v)) * high)
+    across, down = (1 - abs(u)) * wide, (1 - abs(v)) * high
+    if across >= 0 and down >= 0:
+        return min(across, down)
+    return distance(0.0, 0.0, min(across, 0.0), min(down, 0.0))
 
 
 @rule
@@ -95,8 +108,21 @@ def _through_band(at: float, pace: float) -> tuple[float, float]:
 
 
 @rule
-def crossing(area: Area, ray: Ray) -> tuple[float, float]:
-    """How far along the ray it enters the area and leaves it. On a miss, the first is the greater."""
+def is_near(area: Area, ray: Ray) -> bool:
+    """The quick test, which most areas fail: whether their boxes overlap."""
+    if (ray.x < area.left and ray.to_x < area.left) or (ray.x > area.right and ray.to_x > area.right):
+        return False
+    return (ray.y >= area.top or ray.to_y >= area.top) and (ray.y <= area.bottom or ray.to_y <= area.bottom)
+
+
+@rule
+def crossing(area: Area, ray: Ray, after: float) -> tuple[float, float]:
+    """How far along the ray it enters the area and leaves it. On a miss, the first is the greater.
+
+    An outline may be crossed many times, so the crossings that end within `after` feet are passed over.
+    """
+    if len(area.outline):
+        return through_outline(area.outline, ray.x, ray.y, ray.east, ray.south, after)
     east, south = ray.x - area.x, ray.y - area.y
     aside = east * ray.south - south * ray.east
     if aside * aside > area.half_width * area.half_width + area.half_height * area.half_height:
@@ -114,8 +140,8 @@ def crossing(area: Area, ray: Ray) -> tuple[float, float]:
 def is_barred(battle: Massive, unit: Unit, ray: Ray) -> bool:
     """A quick way to learn that `travel` would stop short."""
     for area in battle.terrain:
-        if area.going == Going.BLOCKED and hinders(area, unit):
-            enter, leave = crossing(area, ray)
+        if area.going == Going.BLOCKED and is_near(area, ray) and hinders(area, unit):
+            enter, leave = crossing(area, ray, 0.0)
             if 0 <= enter < min(leave, ray.length):
                 return True
     return False
@@ -129,20 +155,23 @@ def travel(battle: Massive, unit: Unit, ray: Ray, length: float, budget: float) 
     """
     feet = cost = 0.0
     while feet < length:
-        until, rate = length, 1.0
+        until = length
+        rate = 1.0
         for area in battle.terrain:
-            if hinders(area, unit):
-                enter, leave = crossing(area, ray)
+            if is_near(area, ray) and hinders(area, unit):
+                enter, leave = crossing(area, ray, feet)
                 if enter >= leave or leave <= feet or enter >= length:
                     continue
                 if area.going == Going.BLOCKED and enter >= 0:
                     length = max(feet, enter - SLACK)
                     until = min(until, length)
                 elif enter <= feet:
-                    until, rate = min(until, leave), 2.0
+                    until = min(until, leave)
+                    rate = 2.0
                 else:
                     until = min(until, enter)
         if cost + (until - feet) * rate > budget:
             return feet + (budget - cost) / rate, budget
-        feet, cost = until, cost + (until - feet) * rate
+        cost += (until - feet) * rate
+        feet = until
     return feet, cost

@@ -1,15 +1,29 @@
 """Whose turn it is. Nothing here rolls or logs, so it can also put a battle right after an edit."""
 
 from battlebook.engine.scenario import DRAW
-from battlebook.engine.state import MAX_STAT
 from battlebook.engine.verbs import rule
 from battlebook.systems.massive.state import NOBODY, Massive, Phase, Side, Status, Unit
 
 
 @rule
+def seat_of(side: int, place: int) -> int:
+    """One number for a unit, from its side and its place in that side's list. Reinforcements change nobody's."""
+    return 2 * place + side
+
+
+@rule
+def side_of(seat: int) -> int:
+    return seat & 1
+
+
+@rule
+def place_of(seat: int) -> int:
+    return seat >> 1
+
+
+@rule
 def unit_at(battle: Massive, seat: int) -> Unit:
-    """A seat is twice a unit's place in its side's list, plus its side."""
-    return battle.sides[seat & 1].units[seat >> 1]
+    return battle.sides[side_of(seat)].units[place_of(seat)]
 
 
 @rule
@@ -19,7 +33,7 @@ def acting(battle: Massive) -> Unit:
 
 def has_acted(battle: Massive) -> list[Unit]:
     """The units whose orders have been revealed this round."""
-    if battle.phase not in (Phase.ACTION, Phase.MORALE):
+    if battle.phase not in (Phase.ACTION, Phase.MORALE, Phase.EVENTS):
         return []
     end = battle.turn + 1 if battle.phase == Phase.ACTION else battle.queued
     return [unit_at(battle, seat) for seat in battle.queue[:end]]
@@ -45,26 +59,32 @@ def line_up(battle: Massive) -> None:
     for side in battle.sides:
         for index, unit in enumerate(side.units):
             if unit.status == Status.ON_THE_FIELD:
-                unit.rank = unit.initiative * 4 * MAX_STAT + unit.leader
-                battle.queue[battle.queued] = 2 * index + side.side
+                unit.rank = unit.initiative
+                battle.queue[battle.queued] = seat_of(side.side, index)
                 battle.queued += 1
     sort_queue(battle, 0, battle.queued)
 
 
 @rule
+def precedence(battle: Massive, seat: int) -> tuple[int, int]:
+    unit = unit_at(battle, seat)
+    return unit.rank, unit.leader
+
+
+@rule
 def sort_queue(battle: Massive, first: int, end: int) -> None:
-    """Puts part of the queue in order of rank, keeping equals as they are, and marks the ties."""
+    """Puts part of the queue in order of precedence, keeping equals as they are, and marks the ties."""
     queue = battle.queue
     for place in range(first + 1, end):
         seat = queue[place]
-        rank = unit_at(battle, seat).rank
-        while place > first and unit_at(battle, queue[place - 1]).rank < rank:
+        own = precedence(battle, seat)
+        while place > first and precedence(battle, queue[place - 1]) < own:
             queue[place] = queue[place - 1]
             place -= 1
         queue[place] = seat
     for place in range(first, end):
-        unit = unit_at(battle, queue[place])
-        unit.tied = place + 1 < end and unit.rank == unit_at(battle, queue[place + 1]).rank
+        tied = place + 1 < end and precedence(battle, queue[place]) == precedence(battle, queue[place + 1])
+        unit_at(battle, queue[place]).tied = tied
 
 
 @rule
@@ -93,18 +113,20 @@ def is_due(battle: Massive, phase: Phase, unit: Unit) -> bool:
         return unit.status == Status.ON_THE_FIELD and unit.readied < battle.round
     if phase == Phase.MORALE:
         return must_check(battle, unit)
-    return not unit.counted and (unit.status != Status.ON_THE_FIELD or battle.victors_take_losses)
+    if unit.status == Status.ON_THE_FIELD:
+        return battle.victors_take_losses and not unit.counted
+    return (unit.status == Status.LEFT or unit.status == Status.ROUTED) and not unit.counted
 
 
 @rule
 def next_due(battle: Massive, phase: Phase, seat: int) -> int:
     """The first seat in listed order, from that one on, whose unit has yet to roll in that phase."""
-    first = seat >> 1
-    for side in range(seat & 1, 2):
+    first = place_of(seat)
+    for side in range(side_of(seat), 2):
         units = battle.sides[side].units
         for index in range(first, len(units)):
             if is_due(battle, phase, units[index]):
-                return 2 * index + side
+                return seat_of(side, index)
         first = 0
     return NOBODY
 
@@ -116,10 +138,12 @@ def next_check(battle: Massive, seat: int) -> None:
     if due != NOBODY:
         battle.phase = Phase.MORALE
         battle.turn = due
-    elif contested(battle):
-        next_round(battle)
-    else:
+    elif not contested(battle):
         finish(battle)
+    elif len(battle.events) or len(battle.arrivals):
+        battle.phase = Phase.EVENTS
+    else:
+        next_round(battle)
 
 
 @rule
@@ -134,6 +158,11 @@ def next_round(battle: Massive) -> None:
 
 @rule
 def finish(battle: Massive) -> None:
-    battle.winner = 0 if stands(battle.sides[0]) else 1 if stands(battle.sides[1]) else DRAW
+    end_fighting(battle, 0 if stands(battle.sides[0]) else 1 if stands(battle.sides[1]) else DRAW)
+
+
+@rule
+def end_fighting(battle: Massive, winner: int) -> None:
+    battle.winner = winner
     battle.phase = Phase.DEAD
     battle.roller = 0

@@ -4,8 +4,9 @@ from itertools import pairwise
 
 from battlebook.systems.massive import movement
 from battlebook.systems.massive.combat import in_range, strength
-from battlebook.systems.massive.state import Area, Going, Massive, Unit
+from battlebook.systems.massive.state import NOBODY, Area, Going, Massive, Unit
 from battlebook.systems.massive.terrain import FAR, SLACK, crossing, hinders, inside, towards, travel
+from battlebook.systems.massive.walls import walled_off
 
 HOPELESS_GAP = 20
 
@@ -24,7 +25,7 @@ def warnings(battle: Massive) -> list[str]:
             found.append(
                 f"{unit.name} has a range of {unit.range} ft, but a move stops {battle.reach} ft from an enemy."
             )
-        if not unit.has_melee and not unit.range:
+        if not unit.has_melee and not unit.range and not unit.powers:
             found.append(f"{unit.name} has neither a melee nor a ranged attack.")
         found += [
             f"{unit.name} starts inside {area.name}, which blocks it. It can wade out at half speed."
@@ -32,7 +33,7 @@ def warnings(battle: Massive) -> list[str]:
             if area.going == Going.BLOCKED and hinders(area, unit) and inside(area, unit.x, unit.y)
         ]
     found += [f"{area.name} lies off the map, so it has no effect." for area in battle.terrain if _off(battle, area)]
-    if _kept_apart(battle):
+    if not any(event.conditions or event.falls for event in battle.events) and _kept_apart(battle):
         found.insert(
             0,
             "The armies cannot reach each other: no unit has a way to its nearest enemy, so the battle may never end. "
@@ -48,7 +49,7 @@ def _off(battle: Massive, area: Area) -> bool:
     corners = [(0, 0), (battle.width, 0), (battle.width, battle.height), (0, battle.height), (0, 0)]
     for start, end in pairwise(corners):
         edge = towards(*start, *end, 0.0)
-        enter, leave = crossing(area, edge)
+        enter, leave = crossing(area, edge, 0.0)
         if max(enter, 0) < min(leave, edge.length):
             return False
     return True
@@ -60,6 +61,8 @@ def _kept_apart(battle: Massive) -> bool:
     for unit in (unit for unit in battle.units if not unit.status):
         foes = movement.enemies(battle, unit)
         index, feet = movement.nearest(foes, unit.x, unit.y)
+        if index == NOBODY:
+            continue
         if _can_meet(battle, unit, foes[index]):
             return False
         all_in_range = all_in_range and bool(in_range(battle, unit, feet))
@@ -70,6 +73,8 @@ def _can_meet(battle: Massive, unit: Unit, foe: Unit) -> bool:
     """By some route, or on either side of a barrier that is narrower than their reach."""
     if unit.speed and movement.route(battle, unit, foe.x, foe.y, battle.reach) < FAR:
         return True
+    if walled_off(battle, unit, foe):
+        return False
     return movement.gap(unit, foe) - _open_way(battle, unit, foe) - _open_way(battle, foe, unit) <= battle.reach + SLACK
 
 

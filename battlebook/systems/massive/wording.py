@@ -3,17 +3,19 @@
 from dataclasses import replace
 
 from battlebook.engine.chances import beats, needs
+from battlebook.engine.events.wording import stage as events_stage
 from battlebook.engine.log import Roll, Said, counted, minus, openly, percent, signed
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
 from battlebook.engine.system import Stage
 from battlebook.engine.verbs import D20
 from battlebook.engine.wording import Option, Wording
-from battlebook.systems.massive import combat, rules, turns
+from battlebook.systems.massive import combat, objectives, powers, rules, turns
 from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
-from battlebook.systems.massive.movement import CLEAR, enemies, gap
+from battlebook.systems.massive.movement import CLEAR, allowance, enemies, gap
 from battlebook.systems.massive.rows import ratings
-from battlebook.systems.massive.state import NOBODY, Circumstance, Massive, Order, Phase, Side, Status, Unit
+from battlebook.systems.massive.sight import is_seen
+from battlebook.systems.massive.state import NOBODY, Circumstance, Massive, Order, Phase, Power, Side, Status, Unit
 from battlebook.systems.massive.terrain import distance
 
 wording = Wording()
@@ -40,14 +42,30 @@ def stage(battle: Massive) -> Stage:
             return Stage("Initiative", "Roll initiative", "initiative", "Every unit has its initiative die.")
         case Phase.ACTION:
             unit = turns.acting(battle)
-            name, order = f"{unit.name} ({battle.sides[unit.side].name})", words(unit.order)
+            name = turn_name(battle, unit)
             if not unit.order:
-                return Stage(name, "Pass", "actions", f"{unit.name}: no order this round.")
+                return Stage(name, "Pass", "actions", f"{unit.name}: no order this round.", automatic=True)
+            order = words(unit.order)
             action = f"{unit.name}: {order.title()}"
-            return Stage(name, action, order, f"{action}. {_plan(unit)}")
+            return Stage(name, action, order, f"{action}. {_plan(unit)}", automatic=is_idle(battle, unit))
+        case Phase.EVENTS:
+            return events_stage(battle)
         case Phase.MORALE:
             return Stage("Morale", "Roll all morale checks", "morale", "Every check has its die.")
     return Stage("The dead", "Count the dead", "deaths", f"{verdict(battle)} No unit has to roll.")
+
+
+def turn_name(battle: Massive, unit: Unit) -> str:
+    return f"{unit.name} ({battle.sides[unit.side].name})"
+
+
+def is_idle(battle: Massive, unit: Unit) -> bool:
+    """Whether its turn leaves nothing to decide or roll."""
+    if battle.begun or unit.order in (Order.RALLY, Order.RETREAT) or allowance(unit):
+        return False
+    foes = [] if unit.order == Order.MARCH else filter(is_seen, enemies(battle, unit))
+    can_attack = any(combat.open_attacks(battle, unit, foe, gap(unit, foe)) for foe in foes)
+    return not can_attack and not powers.any_usable(battle, unit)
 
 
 def _plan(unit: Unit) -> str:
@@ -70,12 +88,12 @@ def shown(unit: Unit) -> str:
 
 def the_dead(unit: Unit) -> str:
     """Such as `20 Orc, 1 Chief`. It is empty for a unit that was typed as ratings."""
-    return ", ".join(f"{dead:,} {each.name}" for each, dead in unit.fallen() if dead and each.cr)
+    return ", ".join(f"{dead:,} {kind.name}" for kind, dead in unit.fallen() if dead and kind.cr)
 
 
 def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: int = 0) -> float:
     """The exact chance to hit, or to hit by at least that margin."""
-    lead = combat.rating(attacker, kind) - combat.rating(defender, combat.defends_with(battle, defender, kind))
+    lead = combat.rating(attacker, kind) - combat.defence(battle, attacker, defender, kind)
     return beats(combat.attack_dice(attacker, defender, kind), D20, max(by, combat.least_margin(battle)) - lead)
 
 
@@ -108,8 +126,8 @@ def explained(battle: Massive, unit: Unit, target: Unit | None, kind: int) -> st
         return f"{text}, unless the target is retreating" if favoured else text
     if target.order != Order.RETREAT:
         return text
-    effect = "which cancels the advantage" if favoured else "so the attack has disadvantage"
-    return f"The target is retreating, {effect}"
+    result = "which cancels the advantage" if favoured else "so the attack has disadvantage"
+    return f"The target is retreating, {result}"
 
 
 # What each roll needs
@@ -134,6 +152,8 @@ def attack(battle: Massive, unit: Unit, roll: Roll) -> str:
         return percent(hit_chance(battle, unit, replace(defender, order=order), kind, by))
 
     aim = f"to hit {defender.name} {'in melee' if kind == MELEE else 'at range'}"
+    if cover := combat.cover(battle, unit, defender, kind):
+        aim += f" through cover {cover}"
     if defender not in turns.has_acted(battle):
         # Its order is sealed, and the one true chance would give a Retreat away.
         return f"{chance(Order.NONE)} {aim} ({chance(Order.RETREAT)} if retreating)"
@@ -174,9 +194,43 @@ def order(battle: Massive, unit: Unit) -> list[Option]:
 
 @wording.choice("target", "actions", quiet=True)
 def target(battle: Massive, unit: Unit) -> list[Option]:
-    foes = [(index, foe) for index, foe in enumerate(enemies(battle, unit)) if foe.status == Status.ON_THE_FIELD]
+    foes = [(index, foe) for index, foe in enumerate(enemies(battle, unit)) if is_seen(foe)]
     options = [Option(index, foe.name, f"{gap(unit, foe):,.0f} ft") for index, foe in foes]
+    if unit.order == Order.MARCH and (post := objectives.destination(battle, unit)) != NOBODY:
+        return [*options, Option(NOBODY, battle.terrain[post].name, "the objective")]
     return [*options, Option(NOBODY, "Nobody", "no attack")]
+
+
+def effect(power: Power) -> str:
+    """Such as `−3 rating and −1 Morale`."""
+    changes = {"rating": power.rating, "Morale": power.morale}
+    return " and ".join(f"{signed(by)} {what}" for what, by in changes.items() if by) or "no effect"
+
+
+def described(power: Power) -> str:
+    whom = counted(power.targets, "enemy unit" if powers.harms(power) else "friendly unit")
+    where = f"within {power.range:,} ft" if power.range else "in contact"
+    return f"{effect(power)} for {whom} {where}; {counted(power.uses, 'use')} left"
+
+
+@wording.choice("power", "powers", quiet=True)
+def power(battle: Massive, unit: Unit) -> list[Option]:
+    options = [
+        Option(index, prepared.name, described(prepared))
+        for index, prepared in enumerate(unit.powers)
+        if powers.is_usable(battle, unit, prepared)
+    ]
+    return [*options, Option(NOBODY, "No power", "keep them for later")]
+
+
+@wording.choice("aim the power at", "powers", quiet=True)
+def power_target(battle: Massive, unit: Unit) -> list[Option]:
+    prepared = unit.powers[battle.power]
+    return [
+        Option(index, other.name, f"{gap(unit, other):,.0f} ft")
+        for index, other in enumerate(powers.meant_for(battle, unit, prepared))
+        if powers.reaches(battle, unit, prepared, other)
+    ]
 
 
 @wording.choice("which attack", "attacks", quiet=True)
@@ -193,7 +247,14 @@ def leave(battle: Massive, unit: Unit) -> list[Option]:
 
 
 def told(unit: Unit, text: str, of_the_enemy: str = "") -> Said:
+    if not unit.is_known:
+        return Said(text)
     return Said(text, of_the_enemy if unit.side else text)
+
+
+def in_view(unit: Unit, text: str) -> Said:
+    """What anyone who can see the unit would know."""
+    return told(unit, text, text)
 
 
 def now(unit: Unit) -> str:
@@ -222,24 +283,45 @@ def rolled_off(battle: Massive, unit: Unit) -> Said:
 @wording.note("initiative")
 def lined_up(battle: Massive, _: Massive) -> Said:
     queue = (turns.unit_at(battle, seat) for seat in battle.queue[: battle.queued])
-    names = (unit.name for unit in queue if not unit.status)
-    return openly(f"Order of action: {', '.join(names)}.")
+    units = [unit for unit in queue if not unit.status]
+    everyone = ", ".join(f"{unit.name} (hidden)" if unit.hidden else unit.name for unit in units)
+    seen = ", ".join(unit.name for unit in units if not unit.hidden)
+    return Said(f"Order of action: {everyone}.", f"Order of action: {seen}.")
+
+
+@wording.note("hidden")
+def sighted(battle: Massive, unit: Unit) -> Said:
+    return openly(f"{turn_name(battle, unit)}: now in sight.")
 
 
 @wording.note("actions")
 def engaged(battle: Massive, unit: Unit) -> Said:
-    text, feet = f"{unit.name}: {words(unit.order).title()}", distance(battle.from_x, battle.from_y, unit.x, unit.y)
+    return in_view(unit, _engagement(battle, unit))
+
+
+def _engagement(battle: Massive, unit: Unit) -> str:
+    text = f"{unit.name}: {words(unit.order).title()}"
+    feet = distance(battle.from_x, battle.from_y, unit.x, unit.y)
     moved = f", ending {feet:,.0f} ft from where it stood" if feet >= 0.5 else ""
     if battle.target == NOBODY:
-        return openly(f"{text}{moved}.")
+        return f"{text}{moved}."
     foe = enemies(battle, unit)[battle.target]
     if battle.aimed != battle.target:
         text += f" towards {enemies(battle, unit)[battle.aimed].name}, stopped by {foe.name}"
-        return openly(f"{text}{moved}.{f' {foe.name} becomes its target.' if battle.attacks else ''}")
+        return f"{text}{moved}.{f' {foe.name} becomes its target.' if battle.attacks else ''}"
     if battle.attacks:
-        return openly(f"{text}, against {foe.name}{moved}.")
-    away = f"{foe.name}: {gap(unit, foe):,.0f} ft away"
-    return openly(f"{text}{moved}. {away}{'' if unit.order == Order.MARCH else ', out of range'}.")
+        return f"{text}, against {foe.name}{moved}."
+    away = f"{text}{moved}. {foe.name}: {gap(unit, foe):,.0f} ft away"
+    if unit.order == Order.MARCH:
+        return f"{away}."
+    return f"{away}, {'across a wall' if combat.in_range(battle, unit, gap(unit, foe)) else 'out of range'}."
+
+
+@wording.note("powers")
+def power_struck(battle: Massive, unit: Unit, power: Power, other: Unit) -> Said:
+    deed = f"{unit.name}: {power.name} on {other.name}"
+    text = f"{deed}: {effect(power)}, {now(other)}.{_routs(other)}"
+    return Said(text, told(other, text, f"{deed}.{_routs(other)}").public if unit.is_known else "")
 
 
 def _deed(attacker: Unit, defender: Unit, kind: int) -> str:
@@ -250,8 +332,8 @@ def _deed(attacker: Unit, defender: Unit, kind: int) -> str:
 def struck(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> Said:
     retreating = ""
     if defender.order == Order.RETREAT:
-        effect = "with no advantage" if combat.has_advantage(attacker, kind) else "at a disadvantage"
-        retreating = f" (retreating, so {effect})"
+        edge = "with no advantage" if combat.has_advantage(attacker, kind) else "at a disadvantage"
+        retreating = f" (retreating, so {edge})"
     return Said(f"{_deed(attacker, defender, kind)}{retreating}: attack {battle.offence}.")
 
 
@@ -260,7 +342,7 @@ def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin:
     deed = _deed(attacker, defender, kind)
     wear = f"{attacker.name}: −1, now {shown(attacker)}."
     routs = _routs(defender, attacker)
-    if not lost:
+    if margin < combat.least_margin(battle):
         how = f"by {-margin}" if margin else "on a tie"
         return Said(f"{deed}: a miss {how}. {wear}{routs}", f"{deed}: a miss.{routs}")
     parts = [f"{HIT} for the hit"]
@@ -269,7 +351,7 @@ def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin:
     favours = _names(battle, attacker.circumstances + _granted(battle, attacker, defender), kind)
     parts += [f"1 for {name}" for name in favours]
     why = f" ({', '.join(parts)})" if len(parts) > 1 else ""
-    cost = f"−{lost}{why}{' and −1 Morale' if margin >= TELLING else ''}"
+    cost = f"{f'−{lost}{why}' if lost else 'no rating lost'}{' and −1 Morale' if margin >= TELLING else ''}"
     text = f"{deed}: a hit by {margin}. {defender.name}: {cost}, {now(defender)}. {wear}{routs}"
     return Said(text, f"{deed}: a hit.{routs}")
 
@@ -283,7 +365,7 @@ def rallied(battle: Massive, unit: Unit, gain: int) -> Said:
 @wording.note("retreat")
 def retreated(battle: Massive, unit: Unit, feet: float, clear: bool) -> Said:
     end = "stays on the field" if clear else f"an enemy is still within {CLEAR} ft"
-    return openly(f"{unit.name}: Retreat, {feet:,.0f} ft, and {'leaves the field' if unit.status else end}.")
+    return in_view(unit, f"{unit.name}: Retreat, {feet:,.0f} ft, and {'leaves the field' if unit.status else end}.")
 
 
 @wording.note("morale")

@@ -26,6 +26,7 @@ from battlebook.systems.massive.screen.tokens import (
     spread,
     zoomed,
 )
+from battlebook.systems.massive.sight import deploying
 from battlebook.systems.massive.state import NOBODY, Massive, Phase, Unit, mode_names
 from battlebook.systems.massive.wording import shown
 from battlebook.widgets.base import static
@@ -110,7 +111,7 @@ class BattleMap(BattlePanel):
             "plan": plan,
             "target": target,
             "may_move": bool(acting and by_hand.may_move(state, acting)),
-            "deploying": by_hand.deploying(state),
+            "deploying": deploying(state),
             "aiming": bool(self._target()),
             "queue": [turns.unit_at(state, seat) for seat in queue],
             "revealed": set(turns.has_acted(state)),
@@ -125,7 +126,7 @@ class BattleMap(BattlePanel):
         state = self.battle.now
         mover = state.find(unit, Unit)
         other = state.find(onto, Unit) if onto else None
-        if other and other.side != mover.side and not by_hand.deploying(state):
+        if other and other.side != mover.side and not deploying(state):
             if self._target() and mover is turns.acting(state) and not allowance(mover):
                 return self.do_target(onto)
             x, y = other.x, other.y

@@ -1,0 +1,56 @@
+"""What a wall does to a blow or a shot across it, and whose wall it is."""
+
+from battlebook.engine.verbs import rule
+from battlebook.systems.massive.state import MODES, NOBODY, Area, Massive, Unit
+from battlebook.systems.massive.terrain import SLACK, crossing, inside, is_near, to_the_edge, towards
+
+FLY = MODES["fly"]
+SCALES_WALLS = FLY | MODES["climb"]
+
+
+@rule
+def parts(area: Area, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether it is a wall that stands between two points. Those on top of it are on both sides."""
+    if not area.is_wall or area.removed:
+        return False
+    ray = towards(x, y, to_x, to_y, 0.0)
+    if not is_near(area, ray):
+        return False
+    enter, leave = crossing(area, ray, 0.0)
+    return 0 < enter < leave < ray.length and not inside(area, to_x, to_y)
+
+
+@rule
+def stops_blows(battle: Massive, unit: Unit, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """Whether a wall would keep the unit, standing at one point, from striking a foe at another."""
+    if battle.has_walls and not unit.modes & SCALES_WALLS:
+        for area in battle.terrain:
+            if parts(area, x, y, to_x, to_y):
+                return True
+    return False
+
+
+@rule
+def walled_off(battle: Massive, unit: Unit, foe: Unit) -> bool:
+    return stops_blows(battle, unit, unit.x, unit.y, foe.x, foe.y)
+
+
+@rule
+def shelters(area: Area, defender: Unit, shooter: Unit) -> bool:
+    if shooter.modes & FLY or not parts(area, shooter.x, shooter.y, defender.x, defender.y):
+        return False
+    return to_the_edge(area, defender.x, defender.y) < to_the_edge(area, shooter.x, shooter.y) - SLACK
+
+
+@rule
+def is_behind_its_wall(battle: Massive, unit: Unit, foe: Unit) -> bool:
+    for area in battle.terrain:
+        if area.manned_by == unit.side and parts(area, unit.x, unit.y, foe.x, foe.y):
+            return True
+    return False
+
+
+def man(area: Area, units: list[Unit]) -> None:
+    """A wall belongs to the side of whichever of these is nearest to it."""
+    nearest = min(units, key=lambda unit: to_the_edge(area, unit.x, unit.y), default=None)
+    area.manned_by = nearest.side if nearest and area.is_wall else NOBODY
