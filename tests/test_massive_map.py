@@ -134,7 +134,7 @@ def test_a_move_by_hand_can_be_made_again_from_the_start():
 )
 def test_an_illegal_move_is_explained_and_can_be_overruled(order, who, x, y, why):
     ground = [area("woods", -150, 0, 100, 9000), area("water", 0, -200, 50, 50)]
-    battle = duel({"order": order}, feet=300, terrain=ground)
+    battle = duel({"order": order, "ranged": 5, "range": 300 if order == "hold" else 10}, feet=300, terrain=ground)
     with pytest.raises(IllegalMove, match=why):
         battle.do(Move(unit=who, x=x, y=y))
     assert (spot(battle), spot(battle, "B")) == ((0, 0), (300, 0))

@@ -3,24 +3,51 @@
 import math
 import textwrap
 from statistics import fmean
+from typing import NamedTuple, TypeVar
 
 from markupsafe import Markup
 
 from battlebook.engine.markup import render
-from battlebook.engine.players import Marker, Sketch
+from battlebook.engine.players import Ground, Marker, Sketch
 
 WIDTH = 1000  # Of the drawing. Lettering is sized to it.
 MOST_NAMED = 40
 LINE = 30
-INKS = {"hill": "#e3cf94", "woods": "#a9cda0", "marsh": "#b3d3c4", "water": "#a5cfe8", "open": "#e0d3b8"}
+SMALL_LINE = 20  # For the characters, below their unit's name.
+INKS = {
+    "hill": "#e3cf94",
+    "woods": "#a9cda0",
+    "marsh": "#b3d3c4",
+    "water": "#a5cfe8",
+    "open": "#e0d3b8",
+    "wall": "#8d867b",
+}
+Placed = TypeVar("Placed", Marker, Ground)
+
+
+class Label(NamedTuple):
+    marker: Marker
+    name: str
+    characters: str
+    x: float  # The middle of its first line.
+    y: float
+    half_width: float
 
 
 def drawn(sketch: Sketch, image_id: str = "") -> Markup:
     """With `image_id`, the background is an element elsewhere on the page, so that it need not be sent again."""
     left, top, wide, high = _frame(sketch)
     scale = WIDTH / max(wide, high)
-    markers = [each._replace(x=(each.x - left) * scale, y=(each.y - top) * scale) for each in sketch.markers]
-    ground = [each._replace(x=(each.x - left) * scale, y=(each.y - top) * scale) for each in sketch.ground]
+
+    def placed(x: float, y: float) -> tuple[float, float]:
+        return round((x - left) * scale, 1), round((y - top) * scale, 1)
+
+    def moved(thing: Placed) -> Placed:
+        x, y = placed(thing.x, thing.y)
+        return thing._replace(x=x, y=y)
+
+    markers = [moved(marker) for marker in sketch.markers]
+    ground = [moved(area)._replace(outline=[placed(*corner) for corner in area.outline]) for area in sketch.ground]
     width, height = round(wide * scale), round(high * scale)
     return Markup(
         render(
@@ -32,6 +59,7 @@ def drawn(sketch: Sketch, image_id: str = "") -> Markup:
             scale=scale,
             ground=ground,
             inks=INKS,
+            small_line=SMALL_LINE,
             markers=markers,
             labels=_labels(markers, width, height) if len(markers) <= MOST_NAMED else [],
             feet=10 ** math.floor(math.log10(max(wide, high, 4) / 4)),
@@ -43,35 +71,44 @@ def _frame(sketch: Sketch) -> tuple[float, float, float, float]:
     """The map's edges or, if it has none, whatever is on it and a margin."""
     if sketch.width:
         return 0, 0, sketch.width, sketch.height
-    spots = [(each.x, each.y, 200.0) for each in sketch.markers] or [(0, 0, 200)]
-    spots += [(each.x, each.y, max(each.half_width, each.half_height) + 50) for each in sketch.ground]
+    spots = [(marker.x, marker.y, 200.0) for marker in sketch.markers] or [(0, 0, 200)]
+    for area in sketch.ground:
+        corners = [(x, y, 50.0) for x, y in area.outline]
+        spots += corners or [(area.x, area.y, max(area.half_width, area.half_height) + 50)]
     left, top = min(x - room for x, _, room in spots), min(y - room for _, y, room in spots)
     return left, top, max(x + room for x, _, room in spots) - left, max(y + room for _, y, room in spots) - top
 
 
-def _shortened(name: str) -> str:
+def _shortened(name: str, letters: int) -> str:
     """By whole words only."""
-    first, *rest = textwrap.wrap(name, 28, break_long_words=False, break_on_hyphens=False) or [""]
+    first, *rest = textwrap.wrap(name, letters, break_long_words=False, break_on_hyphens=False) or [""]
     return f"{first} …" if rest else first
 
 
-def _labels(markers: list[Marker], width: int, height: int) -> list[tuple[Marker, str, float, float, float]]:
-    """Each name, with its centre and half its width: behind its unit, and as near as it can be without hiding one."""
-    placed: list[tuple[Marker, str, float, float, float]] = []
-    taken = [(each.x, each.y, 6.0) for each in markers]
-    middle = [fmean([each.x for each in markers if each.side == side] or [width / 2]) for side in (0, 1)]
+def _labels(markers: list[Marker], width: int, height: int) -> list[Label]:
+    """Each name goes behind its unit, as near as it can be without hiding one."""
+    labels = []
+    taken = [(marker.x, marker.y, 6.0) for marker in markers]
+    middle = [fmean([marker.x for marker in markers if marker.side == side] or [width / 2]) for side in (0, 1)]
+
+    def is_free(x: float, y: float, half: float) -> bool:
+        return all(abs(y - v) >= LINE - 1 or abs(x - u) >= half + w for u, v, w in taken)
+
     for marker in markers:
-        name = _shortened(marker.name)
-        half, behind = 10 + 5.6 * len(name), 1 if middle[marker.side] > middle[1 - marker.side] else -1
+        name = _shortened(marker.name, 28)
+        characters = _shortened(marker.characters, 48)
+        drops = (0, SMALL_LINE) if characters else (0,)
+        half = 10 + max(5.6 * len(name), 4.2 * len(characters))
+        behind = 1 if middle[marker.side] > middle[1 - marker.side] else -1
         spots = [
             (min(max(marker.x + behind * (half + gap), half), width - half), y)
             for gap in (16, 60, 130)
             for y in (marker.y + step * LINE / 2 for step in range(-12, 13))
-            if LINE / 2 <= y <= height - LINE / 2
+            if LINE / 2 <= y <= height - LINE / 2 - drops[-1]
         ]
         spots.sort(key=lambda spot: math.dist(spot, (marker.x + behind * half, marker.y)))
-        free = ((x, y) for x, y in spots if all(abs(y - v) >= LINE - 1 or abs(x - u) >= half + w for u, v, w in taken))
+        free = ((x, y) for x, y in spots if all(is_free(x, y + drop, half) for drop in drops))
         x, y = next(free, (marker.x, marker.y))
-        placed.append((marker, name, x, y, half))
-        taken.append((x, y, half))
-    return placed
+        labels.append(Label(marker, name, characters, round(x, 1), round(y, 1), round(half, 1)))
+        taken += [(x, y + drop, half) for drop in drops]
+    return labels

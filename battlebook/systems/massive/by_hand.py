@@ -31,15 +31,15 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
     unit = turns.acting(battle)
     start = battle.from_x, battle.from_y
     by_hand = battle.moved
-    before = {other: _numbers(other) for other in battle.units}
+    struck = []
     if not battle.begun:
         battle.interpreter = Interpreter(wording, 0, lambda question: choices.get(question.key, question.suggestion))
         rules.step(battle)
+        struck = [line.who for line in battle.interpreter.lines if line.what == "power_struck"]
     end = unit.x, unit.y
     path = [start]
     foes = movement.enemies(battle, unit)
     kind = combat.first_of(battle.attacks)
-    struck = [other for other, numbers in before.items() if other is not unit and _numbers(other) != numbers]
     target = foes[battle.target] if battle.attacks else None
     ground = from_the_ground(battle, unit, target, kind) if target else []
     engages = unit.order in (Order.CHARGE, Order.MARCH) and battle.aimed != NOBODY
@@ -52,11 +52,7 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
         while point.onward != NOBODY:
             point = battle.waypoints[point.onward]
             path.append((point.x, point.y))
-    return Plan([*path, end], target, kind, ground, aimed, met, struck)
-
-
-def _numbers(unit: Unit) -> tuple[int, int, int]:
-    return unit.melee, unit.ranged, unit.morale
+    return Plan([*path, end], target, kind, ground, aimed, met, [battle.find(key, Unit) for key in struck])
 
 
 def keeps_back(battle: Massive, unit: Unit, plan: Plan) -> bool:

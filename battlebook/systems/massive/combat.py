@@ -88,14 +88,25 @@ def holds(area: Area, attacker: Unit, defender: Unit) -> bool:
 
 
 @rule
+def covers(area: Area, attacker: Unit, defender: Unit, kind: int) -> bool:
+    """A wall covers whoever is the nearer to it, against a shot. Other ground covers a unit that holds it."""
+    screened = kind == RANGED and walls.screens(area, defender, attacker)
+    if not screened and not inside(area, defender.x, defender.y):
+        return False
+    further = to_the_edge(area, defender.x, defender.y) - to_the_edge(area, attacker.x, attacker.y)
+    if screened:
+        return further < -SLACK
+    return further > SLACK or not inside(area, attacker.x, attacker.y)
+
+
+@rule
 def cover(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> int:
-    """The best that the defender has: from the ground that it holds or, against a shot, from a wall in between."""
+    """The best that the defender has."""
     best = 0
-    for area in battle.terrain:
-        if area.cover > best and (
-            holds(area, defender, attacker) or (kind == RANGED and walls.shelters(area, defender, attacker))
-        ):
-            best = area.cover
+    if battle.has_cover:
+        for area in battle.terrain:
+            if area.cover > best and covers(area, attacker, defender, kind):
+                best = area.cover
     return best
 
 

@@ -7,7 +7,17 @@ from battlebook.engine.state import words
 from battlebook.engine.system import Chosen
 from battlebook.engine.verbs import rule
 from battlebook.systems.massive import objectives, powers
-from battlebook.systems.massive.combat import BOTH, MELEE, RANGED, defence, defends_with, open_attacks, rating, strength
+from battlebook.systems.massive.combat import (
+    BOTH,
+    MELEE,
+    RANGED,
+    defence,
+    defends_with,
+    in_range,
+    open_attacks,
+    rating,
+    strength,
+)
 from battlebook.systems.massive.movement import enemies, gap, nearest, route
 from battlebook.systems.massive.objectives import Stance
 from battlebook.systems.massive.sight import is_seen
@@ -56,8 +66,8 @@ def quarry(battle: Massive, unit: Unit) -> tuple[int, float]:
     """The nearest enemy, and how far it is; but one within a move comes before one across a wall."""
     foes = enemies(battle, unit)
     found, feet = nearest(foes, unit.x, unit.y)
-    if battle.has_walls and unit.standing == Order.NONE and found != NOBODY and walled_off(battle, unit, foes[found]):
-        within = unit.speed + battle.reach + SLACK
+    within = unit.speed + battle.reach + SLACK
+    if battle.has_walls and unit.standing == Order.NONE and feet < within and walled_off(battle, unit, foes[found]):
         for index, foe in enumerate(foes):
             if is_seen(foe) and gap(unit, foe) < within and not walled_off(battle, unit, foe):
                 found = index
@@ -81,9 +91,10 @@ def order(battle: Massive, unit: Unit) -> Order:
     stance = objectives.stance(battle, unit, foe)
     if unit.speed > 0 and stance != Stance.STAY and (is_broken(unit, foe) or not (unit.has_melee or unit.range)):
         return Order.RETREAT
-    attacks = open_attacks(battle, unit, foe, feet)
+    walled = walled_off(battle, unit, foe)
+    attacks = in_range(battle, unit, feet) & (RANGED if walled else BOTH)
     holds_fire = stance != Stance.FIGHT and attacks == RANGED and not has_a_fair_shot(battle, unit)
-    if attacks == BOTH and unit.melee >= foe.melee and unit.ranged > defence(battle, unit, foe, RANGED):
+    if attacks == BOTH and unit.melee >= foe.melee and unit.ranged > rating(foe, defends_with(battle, foe, RANGED)):
         return Order.ATTACK
     if attacks & RANGED and is_archer(unit) and not holds_fire:
         return Order.HOLD
@@ -93,7 +104,7 @@ def order(battle: Massive, unit: Unit) -> Order:
     # An enemy that fights hand to hand can be expected to come part of the way.
     within = unit.speed + (0 if is_archer(foe) else foe.speed) + SLACK
     way = feet - short
-    if stance != Stance.FIGHT and (stance == Stance.STAY or is_archer(unit) or walled_off(battle, unit, foe)):
+    if stance != Stance.FIGHT and (stance == Stance.STAY or is_archer(unit) or walled):
         way = FAR
     elif way <= within:
         way = route(battle, unit, foe.x, foe.y, short)
@@ -113,8 +124,8 @@ def order(battle: Massive, unit: Unit) -> Order:
 @rule
 def has_a_fair_shot(battle: Massive, unit: Unit) -> bool:
     for foe in enemies(battle, unit):
-        in_range = is_seen(foe) and gap(unit, foe) <= unit.range + SLACK
-        if in_range and defence(battle, unit, foe, RANGED) < unit.ranged + HOPELESS:
+        reached = is_seen(foe) and gap(unit, foe) <= unit.range + SLACK
+        if reached and defence(battle, unit, foe, RANGED) < unit.ranged + HOPELESS:
             return True
     return False
 

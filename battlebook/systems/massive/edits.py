@@ -62,7 +62,7 @@ class AddCircumstance(Edit, spec.Circumstance):
 
 
 class ZoomIn(Edit):
-    """Pause the battle to play out a spell, a hero's deed or an event. Then enter what it did to one unit or several."""
+    """Pause the battle to play out a spell, a hero's deed or an event. Then enter what it did to the units."""
 
     label = "Zoom in"
     rule = "zoom"

@@ -85,7 +85,4 @@ def stance(battle: Massive, unit: Unit, foe: Unit) -> Stance:
     favoured = time_favours(battle, unit.side)
     if favoured != NOBODY:
         return Stance.WAIT if favoured == unit.side else Stance.FIGHT
-    # If both had walls and both waited, the battle would never end.
-    if battle.has_walls and walls.is_behind_its_wall(battle, unit, foe):
-        return Stance.FIGHT if walls.is_behind_its_wall(battle, foe, unit) else Stance.WAIT
-    return Stance.FIGHT
+    return Stance.WAIT if battle.has_walls and walls.is_besieged(battle, unit, foe) else Stance.FIGHT

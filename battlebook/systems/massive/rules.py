@@ -187,19 +187,15 @@ def close_in(battle: Massive, unit: Unit, target: int) -> int:
         x, y = foes[target].x, foes[target].y
         short = doctrine.stand_off(battle, unit)
         spare = doctrine.held_back(unit)
-        if has_closed(battle, unit, foes[target], short):
+        kept_off = short <= battle.reach and walled_off(battle, unit, foes[target])
+        if gap(unit, foes[target]) <= short + SLACK and not kept_off:
             return target
     unit.x, unit.y = movement.advance(battle, unit, x, y, short, spare)
     sight.look_around(battle)
-    if target == NOBODY or has_closed(battle, unit, foes[target], short):
+    if target == NOBODY or gap(unit, foes[target]) <= short + SLACK:
         return target
     met, room = movement.nearest(foes, unit.x, unit.y)
     return met if room <= battle.reach + SLACK else target
-
-
-@rule
-def has_closed(battle: Massive, unit: Unit, foe: Unit, short: float) -> bool:
-    return gap(unit, foe) <= short + SLACK and (short > battle.reach or not walled_off(battle, unit, foe))
 
 
 @rule
@@ -215,7 +211,7 @@ def use_power(battle: Massive, unit: Unit) -> None:
     for _ in range(power.targets):
         other = powers.meant_for(battle, unit, power)[struck]
         combat.affect(battle, other, power.rating, power.morale)
-        note(battle, "power_struck", unit, power, other)
+        note(battle, "power_struck", other, unit, power)
         struck = powers.next_struck(battle, unit, power, aimed, struck)
         if struck == NOBODY:
             return

@@ -286,6 +286,7 @@ class Massive(Eventful, Switches):
     deadlines: Annotated[list[Objective], Field(exclude=True)] = field(default_factory=list)
     # So that a battle pays nothing for what it does not have.
     has_walls: Annotated[bool, Field(exclude=True)] = False
+    has_cover: Annotated[bool, Field(exclude=True)] = False
     has_hidden: Annotated[bool, Field(exclude=True)] = False
     # Scratch space: a running number for each hit, and the latest in which each name of a circumstance counted.
     hits: Annotated[int, Field(exclude=True)] = 0
@@ -300,6 +301,7 @@ class Massive(Eventful, Switches):
         self._find_waypoints()
         self._find_objectives()
         self.has_walls = any(area.is_wall for area in self.terrain)
+        self.has_cover = bool(self.events) or any(area.cover for area in self.terrain)  # An event can add some.
         self.has_hidden = any(unit.hidden for unit in self.units)
 
     def _number_circumstances(self) -> None:

@@ -108,11 +108,11 @@ def _through_band(at: float, pace: float) -> tuple[float, float]:
 
 
 @rule
-def is_near(area: Area, ray: Ray) -> bool:
-    """The quick test, which most areas fail: whether their boxes overlap."""
-    if (ray.x < area.left and ray.to_x < area.left) or (ray.x > area.right and ray.to_x > area.right):
+def is_near(area: Area, x: float, y: float, to_x: float, to_y: float) -> bool:
+    """The quick test, which most areas fail: whether the box round it overlaps the box round a line."""
+    if (x < area.left and to_x < area.left) or (x > area.right and to_x > area.right):
         return False
-    return (ray.y >= area.top or ray.to_y >= area.top) and (ray.y <= area.bottom or ray.to_y <= area.bottom)
+    return (y >= area.top or to_y >= area.top) and (y <= area.bottom or to_y <= area.bottom)
 
 
 @rule
@@ -140,7 +140,7 @@ def crossing(area: Area, ray: Ray, after: float) -> tuple[float, float]:
 def is_barred(battle: Massive, unit: Unit, ray: Ray) -> bool:
     """A quick way to learn that `travel` would stop short."""
     for area in battle.terrain:
-        if area.going == Going.BLOCKED and is_near(area, ray) and hinders(area, unit):
+        if area.going == Going.BLOCKED and is_near(area, ray.x, ray.y, ray.to_x, ray.to_y) and hinders(area, unit):
             enter, leave = crossing(area, ray, 0.0)
             if 0 <= enter < min(leave, ray.length):
                 return True
@@ -158,7 +158,7 @@ def travel(battle: Massive, unit: Unit, ray: Ray, length: float, budget: float) 
         until = length
         rate = 1.0
         for area in battle.terrain:
-            if is_near(area, ray) and hinders(area, unit):
+            if is_near(area, ray.x, ray.y, ray.to_x, ray.to_y) and hinders(area, unit):
                 enter, leave = crossing(area, ray, feet)
                 if enter >= leave or leave <= feet or enter >= length:
                     continue

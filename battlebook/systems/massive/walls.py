@@ -2,7 +2,7 @@
 
 from battlebook.engine.verbs import rule
 from battlebook.systems.massive.state import MODES, NOBODY, Area, Massive, Unit
-from battlebook.systems.massive.terrain import SLACK, crossing, inside, is_near, to_the_edge, towards
+from battlebook.systems.massive.terrain import crossing, is_near, to_the_edge, towards
 
 FLY = MODES["fly"]
 SCALES_WALLS = FLY | MODES["climb"]
@@ -11,13 +11,11 @@ SCALES_WALLS = FLY | MODES["climb"]
 @rule
 def parts(area: Area, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether it is a wall that stands between two points. Those on top of it are on both sides."""
-    if not area.is_wall or area.removed:
+    if not area.is_wall or area.removed or not is_near(area, x, y, to_x, to_y):
         return False
     ray = towards(x, y, to_x, to_y, 0.0)
-    if not is_near(area, ray):
-        return False
     enter, leave = crossing(area, ray, 0.0)
-    return 0 < enter < leave < ray.length and not inside(area, to_x, to_y)
+    return 0 < enter < leave < ray.length
 
 
 @rule
@@ -36,18 +34,21 @@ def walled_off(battle: Massive, unit: Unit, foe: Unit) -> bool:
 
 
 @rule
-def shelters(area: Area, defender: Unit, shooter: Unit) -> bool:
-    if shooter.modes & FLY or not parts(area, shooter.x, shooter.y, defender.x, defender.y):
-        return False
-    return to_the_edge(area, defender.x, defender.y) < to_the_edge(area, shooter.x, shooter.y) - SLACK
+def screens(area: Area, defender: Unit, shooter: Unit) -> bool:
+    """Whether a shot must cross it. A flier shoots over."""
+    return not shooter.modes & FLY and parts(area, shooter.x, shooter.y, defender.x, defender.y)
 
 
 @rule
-def is_behind_its_wall(battle: Massive, unit: Unit, foe: Unit) -> bool:
+def is_besieged(battle: Massive, unit: Unit, foe: Unit) -> bool:
+    """Whether walls stand between them, all of which are the unit's own."""
+    besieged = False
     for area in battle.terrain:
-        if area.manned_by == unit.side and parts(area, unit.x, unit.y, foe.x, foe.y):
-            return True
-    return False
+        if parts(area, unit.x, unit.y, foe.x, foe.y):
+            if area.manned_by != unit.side:
+                return False
+            besieged = True
+    return besieged
 
 
 def man(area: Area, units: list[Unit]) -> None:

@@ -318,7 +318,7 @@ def _engagement(battle: Massive, unit: Unit) -> str:
 
 
 @wording.note("powers")
-def power_struck(battle: Massive, unit: Unit, power: Power, other: Unit) -> Said:
+def power_struck(battle: Massive, other: Unit, unit: Unit, power: Power) -> Said:
     deed = f"{unit.name}: {power.name} on {other.name}"
     text = f"{deed}: {effect(power)}, {now(other)}.{_routs(other)}"
     return Said(text, told(other, text, f"{deed}.{_routs(other)}").public if unit.is_known else "")

@@ -23,32 +23,35 @@ class DraftMap(BattleMap):
 
     _esm = static("widgets/panel.js", "systems/massive/screen/map.js", "systems/massive/screen/draft_map.js")
 
-    def __init__(self, battle: Battle, deploy: Callable[[Place, list[int]], None]) -> None:
+    def __init__(self, battle: Battle, deploy: Callable[[Place, list[Any]], None]) -> None:
         self.deploy = deploy
         super().__init__(battle)
 
     def view(self) -> dict[str, Any]:
         view = super().view()
         frame = SmallFrame(*view["frame"])
-        drawn = [each for each in self.battle.now.units if each.key in view["spots"]]
+        drawn = [unit for unit in self.battle.now.units if unit.key in view["spots"]]
         return view | {"frame": frame, "spots": spread(drawn, frame)}
 
     def follow(self, battle: Battle) -> None:
-        self.battle, self._deployed = battle, [(unit.x, unit.y) for unit in battle.now.units]
+        self.battle = battle
+        self._deployed = [(unit.x, unit.y) for unit in battle.now.units]
         edges = getattr(battle.scenario, "map", None)
         image = edges and edges.image and {"href": edges.image, "width": edges.width, "height": edges.height}
         self.picture = {"id": self._name} | (image or {})
         self.redraw()
 
     def do_shift(self, index: int, east: float, south: float) -> None:
-        area = self.battle.now.terrain[index]
-        self.deploy(("terrain", index, "at"), [round(area.x + east), round(area.y + south)])
+        area = self.battle.scenario.terrain[index]  # type: ignore[attr-defined]
+        key = "at" if area.at else "path" if area.path else "points"
+        moved = [[round(x + east), round(y + south)] for x, y in area.path or area.points or [area.at]]
+        self.deploy(("terrain", index, key), moved[0] if area.at else moved)
 
     def do_move(self, unit: str, x: float, y: float, onto: str = "") -> None:
         state = self.battle.now
         if state.width:
             x, y = min(max(x, 0), state.width), min(max(y, 0), state.height)
         for number, side in enumerate(state.sides):
-            for index, each in enumerate(side.units):
-                if each.key == unit:
+            for index, listed in enumerate(side.units):
+                if listed.key == unit:
                     return self.deploy(("sides", number, "units", index, "at"), [round(x), round(y)])

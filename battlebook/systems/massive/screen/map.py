@@ -20,13 +20,17 @@ from battlebook.systems.massive.screen.tokens import (
     Label,
     field_of,
     ground_under,
+    is_drawn,
     melee_key,
     name_box,
     name_spot,
+    outline,
+    place_name,
     spread,
+    tag,
     zoomed,
 )
-from battlebook.systems.massive.sight import deploying
+from battlebook.systems.massive.sight import deploying, is_seen
 from battlebook.systems.massive.state import NOBODY, Massive, Phase, Unit, mode_names
 from battlebook.systems.massive.wording import shown
 from battlebook.widgets.base import static
@@ -52,6 +56,10 @@ def action_of(battle: Battle) -> tuple[Unit, by_hand.Plan] | tuple[None, None]:
     return turns.acting(battle.now), by_hand.plan(battle.state_after(len(battle.steps)), battle.given)
 
 
+def _contacts(state: Massive, unit: Unit) -> list[Unit]:
+    return [] if unit.status else by_hand.touching(state, unit, unit.x, unit.y)
+
+
 class BattleMap(BattlePanel):
     """Drag a unit to deploy or move it, and click an enemy to target it. Arrow keys and Enter do the same."""
 
@@ -72,19 +80,22 @@ class BattleMap(BattlePanel):
         self._turn = 0, 0, 0
         self._labels: dict[str, Label] = {}
         self.refused: tuple[Move, str] | None = None
-        self._was_over, self._name = battle.over, f"bb-{uuid4().hex}"
+        self._was_over = battle.over
+        self._name = f"bb-{uuid4().hex}"
         self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
         super().__init__(battle)
         if (edges := getattr(battle.scenario, "map", None)) and edges.image:
             self.picture = {"id": self._name, "href": edges.image, "width": edges.width, "height": edges.height}
 
     def view(self) -> dict[str, Any]:
-        state, (acting, plan) = self.battle.now, action_of(self.battle)
+        state = self.battle.now
+        acting, plan = action_of(self.battle)
         target = foe.key if plan and (foe := plan.met or plan.target) else self._chosen()
-        fielded = [unit for unit in state.units if not unit.status]
+        fielded = [unit for unit in state.units if is_drawn(unit)]
         frame = field_of(state, self._deployed)._replace(high=HIGH_OVER_CHARTS if self.showing == "both" else HIGH)
         if self._turn != (turn := (state.round, state.phase, state.turn)):
-            self._turn, self._centre = turn, None
+            self._turn = turn
+            self._centre = None
         if self.zoom and fielded:
             middle = [acting] if acting else fielded
             x, y = self._centre or (median(unit.x for unit in middle), median(unit.y for unit in middle))
@@ -93,7 +104,7 @@ class BattleMap(BattlePanel):
         fielded = [unit for unit in fielded if frame.shows(unit.x, unit.y)]
         crowded = len(fielded) > MOST_TOKENS
         tokens = [unit for unit in fielded if not crowded or unit is acting or unit.key == target]
-        queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE) else []
+        queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE, Phase.EVENTS) else []
         key = melee_key(state, tokens, frame) if len(state.units) > FEW_UNITS and not crowded else None
         reserved = [name_box(area, frame) for area in state.terrain] + ([key.box] if key else [])
         self._labels = spread(tokens, frame, reserved, self._labels)
@@ -102,10 +113,14 @@ class BattleMap(BattlePanel):
             "frame": frame,
             "crowded": crowded,
             "spots": self._labels,
-            "contacts": {unit.key: by_hand.touching(state, unit, unit.x, unit.y) for unit in tokens},
+            "contacts": {unit.key: _contacts(state, unit) for unit in tokens},
             "key": key,
             "ground_under": partial(ground_under, state),
             "name_spot": name_spot,
+            "place_name": place_name,
+            "outline": outline,
+            "tag": tag,
+            "struck": {unit.key for unit in plan.struck} if plan else set(),
             "track_rows": track_rows(state),
             "acting": acting,
             "plan": plan,
@@ -126,7 +141,7 @@ class BattleMap(BattlePanel):
         state = self.battle.now
         mover = state.find(unit, Unit)
         other = state.find(onto, Unit) if onto else None
-        if other and other.side != mover.side and not deploying(state):
+        if other and other.side != mover.side and is_seen(other) and not mover.status and not deploying(state):
             if self._target() and mover is turns.acting(state) and not allowance(mover):
                 return self.do_target(onto)
             x, y = other.x, other.y
@@ -148,7 +163,7 @@ class BattleMap(BattlePanel):
     def do_target(self, unit: str) -> None:
         if question := self._target():
             foes = [foe.key for foe in enemies(self.battle.now, turns.acting(self.battle.now))]
-            if unit in foes:
+            if unit in foes and question.allows(foes.index(unit)):
                 self.battle.pick({question.key: foes.index(unit)})
 
     def do_zoom(self, by: str) -> None:
@@ -166,7 +181,7 @@ class BattleMap(BattlePanel):
             self._in_play = what
 
     def _target(self) -> Question | None:
-        return next((each for each in self.battle.choices if each.what == "target"), None)
+        return next((question for question in self.battle.choices if question.what == "target"), None)
 
     def _chosen(self) -> str | None:
         """The key of the enemy that the acting unit makes for, in reach or not."""

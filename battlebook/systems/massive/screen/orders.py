@@ -9,7 +9,7 @@ from battlebook.systems.massive import by_hand, doctrine, wording
 from battlebook.systems.massive.edits import PRESETS, AddCircumstance
 from battlebook.systems.massive.movement import enemies
 from battlebook.systems.massive.screen.map import action_of
-from battlebook.systems.massive.state import Phase, Unit
+from battlebook.systems.massive.state import NOBODY, Phase, Power, Unit
 from battlebook.systems.massive.warnings import warnings
 from battlebook.widgets.battle_panel import BattlePanel
 
@@ -21,7 +21,8 @@ class OrderPicker(BattlePanel):
     classes = "bb-units"
 
     def view(self) -> dict[str, Any]:
-        state, (acting, plan) = self.battle.now, action_of(self.battle)
+        state = self.battle.now
+        acting, plan = action_of(self.battle)
         target = plan and plan.target
         return super().view() | {
             "orders": self._orders(),
@@ -33,6 +34,8 @@ class OrderPicker(BattlePanel):
             "explained": acting and plan and wording.explained(state, acting, plan.target, plan.kind),
             "actions": self._actions(acting, plan) if acting and plan else [],
             "keeps_back": acting and plan and plan.aimed and by_hand.keeps_back(state, acting, plan),
+            "power": acting and self._power(acting),
+            "effect": wording.effect,
             "presets": PRESETS,
             "shown": wording.shown,
         }
@@ -62,10 +65,15 @@ class OrderPicker(BattlePanel):
         met = [foe.key for foe in enemies(self.battle.now, acting)].index(plan.met.key)
         return [replace(question, suggestion=met) if question.what == "target" else question for question in questions]
 
+    def _power(self, acting: Unit) -> Power | None:
+        """The one that it is about to use."""
+        chosen = next((question.suggestion for question in self.battle.choices if question.what == "power"), NOBODY)
+        return None if chosen == NOBODY else acting.powers[chosen]
+
     def _orders(self) -> list[Question]:
-        return [each for each in self.battle.choices if each.what == "order"]
+        return [question for question in self.battle.choices if question.what == "order"]
 
     def _ordering(self) -> dict[str, Unit]:
         """The units that await an order, by question key."""
         units = {unit.key: unit for unit in self.battle.now.units}
-        return {each.key: units[each.who.key] for each in self._orders()}
+        return {question.key: units[question.who.key] for question in self._orders()}

@@ -6,7 +6,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from battlebook.systems.massive.by_hand import touching
-from battlebook.systems.massive.state import Area, Going, Massive, Unit
+from battlebook.systems.massive.state import Area, Going, Massive, Status, Unit
 from battlebook.systems.massive.terrain import inside
 from battlebook.systems.massive.wording import shown
 
@@ -53,9 +53,22 @@ def around(points: list[tuple[float, float]], margin: float) -> Frame:
     return Frame(min(xs) - margin, min(ys) - margin, max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin)
 
 
+def is_drawn(unit: Unit) -> bool:
+    """The GM's map also shows where each latecomer will appear."""
+    return unit.status in (Status.ON_THE_FIELD, Status.AWAITED)
+
+
+def tag(unit: Unit) -> str:
+    """What follows a unit's name and ratings on the map."""
+    characters = [name for name in unit.characters if name != unit.name]
+    parts = [f"★ {', '.join(characters)}".strip() if unit.characters else ""]
+    parts.append("to come" if unit.status == Status.AWAITED else "hidden" if unit.hidden else "")
+    return " ".join(filter(None, parts))
+
+
 def field_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
     """A map's own edges. With none, the ground that has been used, so that the view seldom shifts."""
-    points = [(unit.x, unit.y) for unit in state.units if not unit.status]
+    points = [(unit.x, unit.y) for unit in state.units if is_drawn(unit)]
     if state.width:
         return around([(0, 0), (state.width, state.height), *points], 0)
     return around([*deployed, *points, *(corner for area in state.terrain for corner in area.corners())], 150)
@@ -108,7 +121,7 @@ def melee_key(state: Massive, units: list[Unit], frame: Frame) -> Key | None:
     """It goes in the corner of the frame where it covers the fewest units."""
     lines = []
     for unit in units:
-        if unit.side == 0 and (foes := touching(state, unit, unit.x, unit.y)):
+        if unit.side == 0 and not unit.status and (foes := touching(state, unit, unit.x, unit.y)):
             text = f"{_placed(state, unit)} v {', '.join(_placed(state, foe) for foe in foes)}"
             lines += wrap(text, KEY_LETTERS, subsequent_indent="\N{EM SPACE}", break_long_words=False)
     if not lines:
@@ -135,16 +148,33 @@ def _token(unit: Unit, frame: Frame) -> Box:
     return Box(x - TOKEN, y - LINE / 2, x + TOKEN, y + LINE / 2)
 
 
+def place_name(area: Area) -> str:
+    if area.removed:
+        return f"{area.name} (gone)"
+    grants = f" +{len(area.grants)}" if area.grants else ""
+    return area.name + grants + (f", cover {area.cover}" if area.cover and not area.is_wall else "")
+
+
+def outline(area: Area) -> str:
+    """As an SVG path, about the area's middle and before it is turned."""
+    if area.outline:
+        return "M" + "L".join(f"{x - area.x:.1f} {y - area.y:.1f}" for x, y in area.ring) + "z"
+    wide, high = area.half_width, area.half_height
+    if area.oval:
+        return f"M{-wide} 0A{wide} {high} 0 1 0 {wide} 0A{wide} {high} 0 1 0 {-wide} 0z"
+    return f"M{-wide} {-high}H{wide}V{high}H{-wide}z"
+
+
 def name_box(area: Area, frame: Frame) -> Box:
     x, y = (feet / frame.pixel for feet in name_spot(area, frame))
-    half = LETTER * len(area.name) / 2
+    half = LETTER * len(place_name(area)) / 2
     return Box(x - half, y - LINE / 2, x + half, y + LINE / 2)
 
 
 def name_spot(area: Area, frame: Frame) -> tuple[float, float]:
     """Units gather in the middle of an area that they can enter, so its name goes near the top."""
     raised = min(area.half_height * abs(area.cos), area.half_height - 12 * frame.pixel)
-    return area.x, area.y - (0 if area.going == Going.BLOCKED else max(0, raised))
+    return area.x, area.y - (0 if area.going == Going.BLOCKED or area.outline else max(0, raised))
 
 
 def spread(
@@ -177,4 +207,4 @@ def spread(
 
 
 def _width(unit: Unit) -> float:
-    return LETTER * len(f"{unit.name} {shown(unit)}") + 4
+    return LETTER * len(f"{unit.name} {shown(unit)} {tag(unit)}".strip()) + 4
