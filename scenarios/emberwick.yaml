@@ -2,9 +2,9 @@
 system: massive
 title: Emberwick until dawn
 briefing: >
-  The town wins by lasting to the end of round 8. The horde wins by holding the market square for two rounds, and
-  gets in by holding the ground before the gate. Its worgs start hidden in the north wood, and a young red dragon
-  arrives in round 3. Put your own players' names and levels in place of the four characters.
+  The town wins by lasting to the end of round 7. The horde wins by taking the market square, and gets in by
+  holding the road before the gate for four rounds. Its worgs start hidden in the north wood, and a young red
+  dragon arrives in round 3. Put your own players' names and levels in place of the four characters.
 players_briefing: >
   A goblin horde is on the east road, and relief will come at dawn. Until then Emberwick has its wall, its river and
   you. Keep the enemy from the gate for as long as you can, and never give up the market square.
@@ -24,38 +24,44 @@ terrain:
 sides:
   - name: Town
     units:
-      - name: The party
-        commander: Mira
-        leader: 4
-        morale: 6
-        at: [740, 650]
-        creatures:
-          - {name: Mira, level: 7, range: 150}
-          - {name: Tor, level: 7}
-          - {name: Ash, level: 7, range: 600}
-          - {name: Wren, level: 7, range: 120}
-        powers:
-          - {name: Ash's volley, rating: -2, range: 600, uses: 2}
-          - {name: Wren's song, morale: 2, range: 300, targets: 3, uses: 2}
-      - {name: North guard, leader: 1, morale: 3, at: [760, 480], creatures: [{name: Guard, count: 150, cr: 1/8, range: 320}]}
-      - {name: South guard, leader: 1, morale: 3, at: [760, 820], creatures: [{name: Guard, count: 150, cr: 1/8, range: 320}]}
-      - {name: Scouts, leader: 1, morale: 4, at: [800, 560], creatures: [{name: Scout, count: 60, cr: 1/2, range: 600}]}
-      - name: Knights
-        leader: 2
-        morale: 5
-        at: [420, 650]
-        creatures: [{name: Knight, count: 10, cr: 3}]
       - name: Gate knights
+        commander: Mira
+        leader: 3
+        morale: 5
+        at: [730, 660]
+        creatures:
+          - {name: Knight, count: 10, cr: 3}
+          - {name: Mira, level: 7}
+          - {name: Wren, level: 7}
+        powers: [{name: Wren's song, morale: 2, range: 300, targets: 3, uses: 2}]
+      - name: Reserve
+        commander: Tor
         leader: 2
         morale: 5
-        at: [680, 740]
-        creatures: [{name: Knight, count: 10, cr: 3}, {name: Mage, cr: 6, range: 120, melee: false}]
+        at: [420, 680]
+        creatures: [{name: Knight, count: 10, cr: 3}, {name: Tor, level: 7}, {name: Ash, level: 7}]
+      - name: Scouts
+        leader: 2
+        morale: 4
+        at: [790, 540]
+        creatures: [{name: Scout, count: 60, cr: 1/2, range: 600}]
+      - name: North guard
+        leader: 1
+        morale: 3
+        at: [770, 430]
+        creatures: [{name: Guard, count: 150, cr: 1/8, range: 320}]
+      - name: South guard
+        leader: 1
+        morale: 3
+        at: [790, 790]
+        creatures: [{name: Guard, count: 150, cr: 1/8, range: 320}, {name: Mage, cr: 6, range: 320}]
         powers: [{name: Fireball, rating: -3, morale: -1, range: 300, targets: 2, uses: 2}]
   - name: Horde
     units:
-      - {name: Redcaps, morale: 2, at: [1620, 420], creatures: [{name: Goblin, count: 200, cr: 1/4, range: 320}]}
-      - {name: Mudfeet, morale: 2, at: [1620, 880], creatures: [{name: Goblin, count: 200, cr: 1/4, range: 320}]}
-      - {name: Ratbiters, morale: 2, at: [1950, 650], creatures: [{name: Goblin, count: 200, cr: 1/4, range: 320}]}
+      - {name: Redcaps, morale: 2, at: [1620, 420], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
+      - {name: Mudfeet, morale: 2, at: [1620, 880], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
+      - {name: Ratbiters, morale: 3, at: [1950, 520], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
+      - {name: Bonepickers, morale: 3, at: [1950, 860], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
       - {name: Iron ranks, leader: 2, morale: 3, at: [1680, 580], creatures: [{name: Hobgoblin, count: 100, cr: 1/2}]}
       - {name: Warlord's own, leader: 3, morale: 4, at: [1800, 740], creatures: [{name: Hobgoblin, count: 100, cr: 1/2}]}
       - {name: Ogres, morale: 4, at: [1500, 680], creatures: [{name: Ogre, count: 12, cr: 2, speed: 40}]}
@@ -69,9 +75,9 @@ sides:
         powers: [{name: Fire breath, rating: -4, morale: -1, range: 150, targets: 2, uses: 2}]
 events:
   - name: The gate gives way
-    when: {holds: Gate road, side: Horde, rounds: 3}
+    when: {holds: Gate road, side: Horde, rounds: 4}
     remove: [Gate]
     say: The bar splits, and the gate swings in.
   - {name: The warlord falls, when: {falls: Warlord's own}, change: {Horde/morale: -2}, say: The warlord's banner is down.}
-  - {name: The square is lost, when: {holds: Market square, side: Horde, rounds: 2}, win: Horde}
-  - {name: Dawn, when: {round: 8}, win: Town, say: Horns sound on the west road.}
+  - {name: The square is lost, when: {holds: Market square, side: Horde}, win: Horde}
+  - {name: Dawn, when: {round: 7}, win: Town, say: Horns sound on the west road.}

@@ -7,7 +7,7 @@ from battlebook import Battle
 from battlebook.engine.events.edits import Arrive, Fire
 from battlebook.reports import carry_over
 from battlebook.reports.view import players_view
-from battlebook.systems.massive import terrain
+from battlebook.systems.massive import objectives, terrain
 from battlebook.systems.massive.edits import Call
 from battlebook.systems.massive.state import Order, Status
 from tests.kit import example
@@ -95,13 +95,23 @@ def test_the_nearest_unit_guards_an_area_that_it_knows_the_enemy_wants(secret):
     assert on_it == [not secret, False]
 
 
+def test_the_doctrine_goes_first_to_where_it_can_break_a_gate_unless_that_is_open():
+    gate = {"name": "Gate", "kind": "wall", "at": [500, 0], "size": [20, 80]}
+    road = {"name": "Road", "at": [600, 0], "size": [100, 100]}
+    breach = {"name": "Breach", "when": {"holds": "Road", "side": "Red"}, "remove": ["Gate"]}
+    battle = Battle(field([idle("A")], [unit("B", 1000)], terrain=[HILL, gate, road], events=[breach, TAKEN]))
+    assert objectives.post(battle.state, get(battle, "B")) == 2
+    battle.edit("Gate", removed=True)
+    assert objectives.post(battle.state, get(battle, "B")) == 0
+
+
 def test_the_side_that_time_favours_lets_the_other_come():
     battle = Battle(field([unit("A")], [unit("B", 2000)], events=[DAWN]), seed=1).play(1)
     assert (get(battle, "A").order, get(battle, "B").order) == (Order.HOLD, Order.MARCH)
 
 
 def test_a_campaign_keeps_the_next_battles_arrivals_and_each_units_powers(tmp_path):
-    battle = quiet(blue=[idle("Mage", powers=[{"name": "Bolt", "rating": -1, "range": 900}])]).play(1)
+    battle = quiet(blue=[idle("Mage", powers=[{"name": "Bolt", "morale": -1, "range": 900}])]).play(1)
     battle.do(Call())
     following = field([idle("A"), idle("Mage", arrives=3)], [idle("B", 900, hidden=True)])
     carried = carry_over(battle.play(), filed(following, tmp_path), enemy=True).scenario

@@ -18,7 +18,7 @@ from battlebook.systems.massive.combat import (
     rating,
     strength,
 )
-from battlebook.systems.massive.movement import enemies, gap, nearest, route
+from battlebook.systems.massive.movement import enemies, gap, is_within, nearest, route
 from battlebook.systems.massive.objectives import Stance
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Power, Status, Unit
@@ -124,7 +124,7 @@ def order(battle: Massive, unit: Unit) -> Order:
 @rule
 def has_a_fair_shot(battle: Massive, unit: Unit) -> bool:
     for foe in enemies(battle, unit):
-        reached = is_seen(foe) and gap(unit, foe) <= unit.range + SLACK
+        reached = is_seen(foe) and is_within(unit, foe, float(unit.range))
         if reached and defence(battle, unit, foe, RANGED) < unit.ranged + HOPELESS:
             return True
     return False
@@ -147,12 +147,13 @@ def target(battle: Massive, unit: Unit) -> int:
         return found
     best = 2 * SPENT
     best_feet = FAR
+    reach = float(battle.reach if kind == MELEE else unit.range)
     for index, foe in enumerate(foes):
-        if is_seen(foe) and rating(foe, defends_with(battle, foe, kind)) <= best:
-            feet = gap(unit, foe)
-            if open_attacks(battle, unit, foe, feet) & kind:
-                needed = defence(battle, unit, foe, kind) if strength(foe) else SPENT
-                if needed < best or (needed == best and feet < best_feet - SLACK):
+        if is_within(unit, foe, reach) and is_seen(foe) and (kind == RANGED or not walled_off(battle, unit, foe)):
+            needed = defence(battle, unit, foe, kind) if strength(foe) else SPENT
+            if needed <= best:
+                feet = gap(unit, foe)
+                if needed < best or feet < best_feet - SLACK:
                     found = index
                     best = needed
                     best_feet = feet

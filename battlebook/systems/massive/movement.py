@@ -3,18 +3,17 @@
 from math import sqrt
 
 from battlebook.engine.verbs import rule
-from battlebook.systems.massive.sight import is_seen
-from battlebook.systems.massive.state import NOBODY, Massive, Order, Status, Unit, Waypoint
+from battlebook.systems.massive.state import NOBODY, Going, Massive, Order, Status, Unit, Waypoint
 from battlebook.systems.massive.terrain import (
     FAR,
     SLACK,
     Ray,
     distance,
     hinders,
-    is_barred,
     through_circle,
     towards,
     travel,
+    worst_going,
 )
 from battlebook.systems.massive.walls import stops_blows
 
@@ -29,6 +28,13 @@ def gap(unit: Unit, other: Unit) -> float:
 
 
 @rule
+def is_within(unit: Unit, other: Unit, feet: float) -> bool:
+    """Quicker than comparing their `gap`."""
+    east, south = other.x - unit.x, other.y - unit.y
+    return east * east + south * south <= (feet + SLACK) * (feet + SLACK)
+
+
+@rule
 def enemies(battle: Massive, unit: Unit) -> list[Unit]:
     return battle.sides[1 - unit.side].units
 
@@ -39,9 +45,9 @@ def nearest(units: list[Unit], x: float, y: float) -> tuple[int, float]:
     found = NOBODY
     feet = to_beat = FAR
     for index, unit in enumerate(units):
-        if is_seen(unit):
+        if unit.status == Status.ON_THE_FIELD:
             squared = (unit.x - x) * (unit.x - x) + (unit.y - y) * (unit.y - y)
-            if squared < to_beat:
+            if squared < to_beat and not unit.hidden:
                 found = index
                 feet = sqrt(squared)
                 to_beat = (feet - SLACK) * abs(feet - SLACK)
@@ -64,8 +70,11 @@ def is_clear(battle: Massive, unit: Unit, x: float, y: float) -> bool:
 @rule
 def _cost(battle: Massive, unit: Unit, ray: Ray, limit: float) -> float:
     """The movement that a straight line takes, or `FAR` if it is blocked or takes more than the limit."""
-    if is_barred(battle, unit, ray):
+    going = worst_going(battle, unit, ray)
+    if going == Going.BLOCKED or ray.length > limit:
         return FAR
+    if going == Going.NORMAL:
+        return ray.length
     feet, cost = travel(battle, unit, ray, ray.length, limit)
     return cost if feet >= ray.length else FAR
 
@@ -117,12 +126,12 @@ def route(battle: Massive, unit: Unit, x: float, y: float, short: float) -> floa
                 continue
             east, south = point.x - at.x, point.y - at.y
             if here == 0 or (_grazes(at, east, south) and _grazes(point, east, south)):
-                leg = towards(at.x, at.y, point.x, point.y, 0.0)
                 limit = min(point.cost, best - point.left) - at.cost
-                cost = _cost(battle, unit, leg, limit) if leg.length < limit - SLACK else FAR
-                if cost < FAR:
-                    point.cost = at.cost + cost
-                    point.back = here
+                if limit > SLACK and east * east + south * south < (limit - SLACK) * (limit - SLACK):
+                    cost = _cost(battle, unit, towards(at.x, at.y, point.x, point.y, 0.0), limit)
+                    if cost < FAR:
+                        point.cost = at.cost + cost
+                        point.back = here
             if point.cost + point.left < promise:
                 onward = index
                 promise = point.cost + point.left

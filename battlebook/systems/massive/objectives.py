@@ -76,6 +76,8 @@ def destination(battle: Massive, unit: Unit) -> int:
 
 @rule
 def stance(battle: Massive, unit: Unit, foe: Unit) -> Stance:
+    if not battle.has_aims:
+        return Stance.FIGHT
     index = post(battle, unit)
     if index != NOBODY:
         area = battle.terrain[index]

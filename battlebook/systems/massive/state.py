@@ -128,7 +128,7 @@ class Unit(Actor):
     fresh: dict[str, int] = field(default_factory=dict)  # Both its ratings at that time, for a campaign.
     readied: int = 0  # The round of its latest initiative roll.
     initiative: int = 0
-    rank: int = 0  # Its initiative or, among those that it tied with, its roll-off.
+    rank: int = 0  # What the queue is sorted by: `turns.rank_of`, or its die in a roll-off.
     tied: bool = False  # With the next in the queue.
     worn: bool = False  # It has lost rating this round.
     checked: int = 0  # The round of its latest morale check.
@@ -286,6 +286,7 @@ class Massive(Eventful, Switches):
     deadlines: Annotated[list[Objective], Field(exclude=True)] = field(default_factory=list)
     # So that a battle pays nothing for what it does not have.
     has_walls: Annotated[bool, Field(exclude=True)] = False
+    has_aims: Annotated[bool, Field(exclude=True)] = False
     has_cover: Annotated[bool, Field(exclude=True)] = False
     has_hidden: Annotated[bool, Field(exclude=True)] = False
     # Scratch space: a running number for each hit, and the latest in which each name of a circumstance counted.
@@ -301,6 +302,7 @@ class Massive(Eventful, Switches):
         self._find_waypoints()
         self._find_objectives()
         self.has_walls = any(area.is_wall for area in self.terrain)
+        self.has_aims = self.has_walls or bool(self.places or self.deadlines)
         self.has_cover = bool(self.events) or any(area.cover for area in self.terrain)  # An event can add some.
         self.has_hidden = any(unit.hidden for unit in self.units)
 
@@ -323,13 +325,13 @@ class Massive(Eventful, Switches):
                     )
 
     def _find_objectives(self) -> None:
-        """Of the events that win nothing, only one that removes terrain is taken to be wanted: it opens a way."""
-        ground = {area.key for area in self.terrain}
+        """Of the events that win nothing, only one that removes an obstacle is taken to be wanted: it opens a way."""
+        obstacles = {area.key for area in self.terrain if area.going != Going.NORMAL and not area.removed}
         self.places = []
         self.deadlines = []
         for index, event in enumerate(self.events):
             tests = {condition.test: condition for condition in event.conditions}
-            opens = any(effect.cell.key in ground and effect.cell.field == "removed" for effect in event.effects)
+            opens = any(effect.cell.key in obstacles and effect.cell.field == "removed" for effect in event.effects)
             if (held := tests.get(Test.HOLDS)) and (event.win == held.side or (event.win == UNDECIDED and opens)):
                 self.places.append(Objective(index, held.side, held.area))
             elif set(tests) == {Test.ROUND} and not event.falls and event.win in (0, 1):

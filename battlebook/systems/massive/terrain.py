@@ -18,8 +18,11 @@ class Ray(NamedTuple):
     east: float  # For each foot along it.
     south: float
     length: float
-    to_x: float
-    to_y: float
+    # The box round it.
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 @rule
@@ -29,14 +32,21 @@ def distance(x: float, y: float, to_x: float, to_y: float) -> float:
 
 
 @rule
+def ordered(one: float, other: float) -> tuple[float, float]:
+    return (one, other) if one < other else (other, one)
+
+
+@rule
 def towards(x: float, y: float, to_x: float, to_y: float, short: float) -> Ray:
     """The line to a point, stopping that many feet short of it."""
     length = distance(x, y, to_x, to_y)
     if length <= short + SLACK:
-        return Ray(x, y, 1.0, 0.0, 0.0, x, y)
+        return Ray(x, y, 1.0, 0.0, 0.0, x, y, x, y)
     east, south = (to_x - x) / length, (to_y - y) / length
     length -= short
-    return Ray(x, y, east, south, length, x + east * length, y + south * length)
+    left, right = ordered(x, x + east * length)
+    top, bottom = ordered(y, y + south * length)
+    return Ray(x, y, east, south, length, left, top, right, bottom)
 
 
 @rule
@@ -108,11 +118,9 @@ def _through_band(at: float, pace: float) -> tuple[float, float]:
 
 
 @rule
-def is_near(area: Area, x: float, y: float, to_x: float, to_y: float) -> bool:
-    """The quick test, which most areas fail: whether the box round it overlaps the box round a line."""
-    if (x < area.left and to_x < area.left) or (x > area.right and to_x > area.right):
-        return False
-    return (y >= area.top or to_y >= area.top) and (y <= area.bottom or to_y <= area.bottom)
+def is_near(area: Area, left: float, top: float, right: float, bottom: float) -> bool:
+    """The quick test, which most areas fail: whether the box round it overlaps another. `&` spares it a branch."""
+    return (left <= area.right) & (right >= area.left) & (top <= area.bottom) & (bottom >= area.top)
 
 
 @rule
@@ -137,14 +145,17 @@ def crossing(area: Area, ray: Ray, after: float) -> tuple[float, float]:
 
 
 @rule
-def is_barred(battle: Massive, unit: Unit, ray: Ray) -> bool:
-    """A quick way to learn that `travel` would stop short."""
+def worst_going(battle: Massive, unit: Unit, ray: Ray) -> Going:
+    """A quick way to learn that `travel` would meet nothing, or would stop short."""
+    worst = Going.NORMAL
     for area in battle.terrain:
-        if area.going == Going.BLOCKED and is_near(area, ray.x, ray.y, ray.to_x, ray.to_y) and hinders(area, unit):
+        if is_near(area, ray.left, ray.top, ray.right, ray.bottom) and hinders(area, unit):
             enter, leave = crossing(area, ray, 0.0)
-            if 0 <= enter < min(leave, ray.length):
-                return True
-    return False
+            if enter < min(leave, ray.length) and leave > 0:
+                if area.going == Going.BLOCKED and enter >= 0:
+                    return Going.BLOCKED
+                worst = Going.DOUBLE
+    return worst
 
 
 @rule
@@ -158,7 +169,7 @@ def travel(battle: Massive, unit: Unit, ray: Ray, length: float, budget: float) 
         until = length
         rate = 1.0
         for area in battle.terrain:
-            if is_near(area, ray.x, ray.y, ray.to_x, ray.to_y) and hinders(area, unit):
+            if is_near(area, ray.left, ray.top, ray.right, ray.bottom) and hinders(area, unit):
                 enter, leave = crossing(area, ray, feet)
                 if enter >= leave or leave <= feet or enter >= length:
                     continue

@@ -1,6 +1,7 @@
 """Whose turn it is. Nothing here rolls or logs, so it can also put a battle right after an edit."""
 
 from battlebook.engine.scenario import DRAW
+from battlebook.engine.state import MAX_STAT
 from battlebook.engine.verbs import rule
 from battlebook.systems.massive.state import NOBODY, Massive, Phase, Side, Status, Unit
 
@@ -53,38 +54,38 @@ def contested(battle: Massive) -> bool:
 
 
 @rule
+def rank_of(unit: Unit) -> int:
+    """One number to sort by, in which a point of initiative outweighs any Leader Rating."""
+    return unit.initiative * 4 * MAX_STAT + unit.leader
+
+
+@rule
 def line_up(battle: Massive) -> None:
     """Queues the units on the field by initiative, and then by Leader Rating."""
     battle.queued = 0
     for side in battle.sides:
         for index, unit in enumerate(side.units):
             if unit.status == Status.ON_THE_FIELD:
-                unit.rank = unit.initiative
+                unit.rank = rank_of(unit)
                 battle.queue[battle.queued] = seat_of(side.side, index)
                 battle.queued += 1
     sort_queue(battle, 0, battle.queued)
 
 
 @rule
-def precedence(battle: Massive, seat: int) -> tuple[int, int]:
-    unit = unit_at(battle, seat)
-    return unit.rank, unit.leader
-
-
-@rule
 def sort_queue(battle: Massive, first: int, end: int) -> None:
-    """Puts part of the queue in order of precedence, keeping equals as they are, and marks the ties."""
+    """Puts part of the queue in order of rank, keeping equals as they are, and marks the ties."""
     queue = battle.queue
     for place in range(first + 1, end):
         seat = queue[place]
-        own = precedence(battle, seat)
-        while place > first and precedence(battle, queue[place - 1]) < own:
+        rank = unit_at(battle, seat).rank
+        while place > first and unit_at(battle, queue[place - 1]).rank < rank:
             queue[place] = queue[place - 1]
             place -= 1
         queue[place] = seat
     for place in range(first, end):
-        tied = place + 1 < end and precedence(battle, queue[place]) == precedence(battle, queue[place + 1])
-        unit_at(battle, queue[place]).tied = tied
+        unit = unit_at(battle, queue[place])
+        unit.tied = place + 1 < end and unit.rank == unit_at(battle, queue[place + 1]).rank
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from battlebook.engine.verbs import rule
 from battlebook.systems.massive.state import MODES, NOBODY, Area, Massive, Unit
-from battlebook.systems.massive.terrain import crossing, is_near, to_the_edge, towards
+from battlebook.systems.massive.terrain import crossing, is_near, ordered, to_the_edge, towards
 
 FLY = MODES["fly"]
 SCALES_WALLS = FLY | MODES["climb"]
@@ -11,7 +11,11 @@ SCALES_WALLS = FLY | MODES["climb"]
 @rule
 def parts(area: Area, x: float, y: float, to_x: float, to_y: float) -> bool:
     """Whether it is a wall that stands between two points. Those on top of it are on both sides."""
-    if not area.is_wall or area.removed or not is_near(area, x, y, to_x, to_y):
+    if not area.is_wall or area.removed:
+        return False
+    left, right = ordered(x, to_x)
+    top, bottom = ordered(y, to_y)
+    if not is_near(area, left, top, right, bottom):
         return False
     ray = towards(x, y, to_x, to_y, 0.0)
     enter, leave = crossing(area, ray, 0.0)
