@@ -25,7 +25,7 @@ from tests.test_massive_map import PNG, area, spot
 
 def test_sealed_orders_stay_hidden_until_the_unit_acts():
     def screens(order):
-        battle = Battle(field([unit("A")], [unit("B", 900)]), seed=1)
+        battle = Battle(field([unit("A", ranged=5, range=900)], [unit("B", 900)]), seed=1)
         panels, seen = [BattleMap(battle), OrderPicker(battle)], []
         battle.choose("A", order)
         for dice in ([], [], [1, 20], []):
