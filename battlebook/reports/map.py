@@ -48,6 +48,7 @@ def drawn(sketch: Sketch, image_id: str = "") -> Markup:
 
     markers = [moved(marker) for marker in sketch.markers]
     ground = [moved(area)._replace(outline=[placed(*corner) for corner in area.outline]) for area in sketch.ground]
+    places = [_place(area, scale) for area in ground]
     width, height = round(wide * scale), round(high * scale)
     return Markup(
         render(
@@ -58,10 +59,11 @@ def drawn(sketch: Sketch, image_id: str = "") -> Markup:
             height=height,
             scale=scale,
             ground=ground,
+            places=places,
             inks=INKS,
             small_line=SMALL_LINE,
             markers=markers,
-            labels=_labels(markers, width, height) if len(markers) <= MOST_NAMED else [],
+            labels=_labels(markers, places, width, height) if len(markers) <= MOST_NAMED else [],
             feet=10 ** math.floor(math.log10(max(wide, high, 4) / 4)),
         )
     )
@@ -79,16 +81,24 @@ def _frame(sketch: Sketch) -> tuple[float, float, float, float]:
     return left, top, max(x + room for x, _, room in spots) - left, max(y + room for _, y, room in spots) - top
 
 
+def _place(area: Ground, scale: float) -> tuple[str, float, float]:
+    """Its name, and the middle of that. Units gather in the middle of an area, so the name goes near the top."""
+    name = f"{area.name}, cover {area.cover}" if area.cover and area.kind != "wall" else area.name
+    raised = 0.6 * area.half_height * scale if abs(area.angle) < 45 and not area.outline else 0
+    return name, area.x, round(max(13, area.y - raised), 1)
+
+
 def _shortened(name: str, letters: int) -> str:
     """By whole words only."""
     first, *rest = textwrap.wrap(name, letters, break_long_words=False, break_on_hyphens=False) or [""]
     return f"{first} …" if rest else first
 
 
-def _labels(markers: list[Marker], width: int, height: int) -> list[Label]:
-    """Each name goes behind its unit, as near as it can be without hiding one."""
+def _labels(markers: list[Marker], places: list[tuple[str, float, float]], width: int, height: int) -> list[Label]:
+    """Each name goes behind its unit, as near as it can be without hiding one, or the name of a place."""
     labels = []
     taken = [(marker.x, marker.y, 6.0) for marker in markers]
+    taken += [(x, y, 4.0 * len(name)) for name, x, y in places]
     middle = [fmean([marker.x for marker in markers if marker.side == side] or [width / 2]) for side in (0, 1)]
 
     def is_free(x: float, y: float, half: float) -> bool:
