@@ -10,10 +10,13 @@ from typing import Annotated
 import typer
 
 from battlebook.battle import Battle, dice, simulation
+from battlebook.battle.commander import played_well_from
+from battlebook.battle.position import warm_up
 from battlebook.engine import notation
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted
 from battlebook.engine.scenario import MAX_ROUNDS, Scenario
+from battlebook.engine.system import system_named
 from battlebook.files.scenarios import load
 
 app = typer.Typer(
@@ -86,38 +89,55 @@ def odds(
     file: Source,
     battles: Annotated[int, typer.Option(help="How many to simulate.")] = 100_000,
     seed: Seed = None,
+    played_well: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="How many the commander plays. By default, 10 s of them; none in JSON."),
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """The chance of each outcome, with its 95% margin."""
-    result = simulation.odds(read(file), battles, seed)
+    """The chance of each outcome, with its 95% margin: as things stand, and with the players' side played well."""
+    source = read(file)
+    result = simulation.odds(source, battles, seed)
     if as_json:
-        names = (
-            "battles",
-            "outcomes",
-            "mean_rounds",
-            "margins",
-            "means",
-            "chances",
-            "tactics",
-            "seed",
-            "usual_rounds",
-            "ways",
-        )
-        return say(json.dumps({name: getattr(result, name) for name in names}))
+        well = {"played_well": _keys(_played_well(source, played_well, result.seed))} if played_well else {}
+        return say(json.dumps(_keys(result) | well))
+    _say_odds(result, "Assumed tactics")
+    if played_well != 0 and not result.certain:
+        say("\nWith the players' side played well (the best play found, not the best possible):")
+        try:
+            _say_odds(_played_well(source, played_well, result.seed), "The plan")
+        except BattlebookError as why:
+            say(str(why))
+
+
+def _played_well(source: Scenario | Battle, battles: int | None, seed: int) -> simulation.Odds:
+    position = played_well_from(source)
+    if battles:
+        return simulation.odds(position, battles, seed)
+    warm_up(system_named(position.system), commanded=True)
+    return simulation.Tally(position, seed).fight_for(seconds=10, most=400)
+
+
+def _keys(result: simulation.Odds) -> dict[str, object]:
+    figures = ("battles", "outcomes", "mean_rounds", "margins", "means", "chances")
+    return {name: getattr(result, name) for name in (*figures, "tactics", "seed", "usual_rounds", "ways")}
+
+
+def _say_odds(result: simulation.Odds, tactics: str) -> None:
     width = max(map(len, result.outcomes))
     for name, chance in result.outcomes.items():
         say(f"{name:<{width}}  {result.shown(chance):>6}  ±{100 * result.margins[name]:.2f} points")
         for way, share in result.ways.get(name, {}).items():
             say(f"    {way}: {result.shown(share)}")
     length = f"{result.mean_rounds:.1f} rounds on average, and usually {result.length}"
-    say(f"\n{counted(battles, 'battle')} (seed {result.seed}), {length}. 95% margins.")
+    say(f"\n{counted(result.battles, 'battle')} (seed {result.seed}), {length}. 95% margins.")
     if result.slow:
         say(result.slow)
     for name, mean in result.means.items():
         say(f"  {name}: {mean:,.1f} on average")
     for name in result.chances:
         say(f"  {name}: {result.risk(name)}")
-    say("\nAssumed tactics:" + "".join(f"\n  {line}" for line in result.tactics))
+    say(f"\n{tactics}:" + "".join(f"\n  {line}" for line in result.tactics))
 
 
 @app.command(context_settings={"ignore_unknown_options": True})
@@ -138,15 +158,17 @@ def roster(
     as_json: AsJson = False,
 ) -> None:
     """Read a roster from a spreadsheet and print it as scenario YAML."""
-    from battlebook.files import layout, rosters, text
+    from battlebook.files import rosters, text, yaml_writer
 
-    key, shape = rosters.forces(system.strip().casefold())
-    found = rosters.read_roster(text.read_bytes(file), file.name, key, shape, sheet, side, both_sides=key != "party")
+    name = system.strip().casefold()
+    key, shape = rosters.forces(name)
+    two_sided = system_named(name).two_sided
+    found = rosters.read_roster(text.read_bytes(file), file.name, key, shape, sheet, side, both_sides=two_sided)
     for note in found.notes:
         say(f"Note: {note}", error=True)
-    sides = [{"name": name, key: entries} for name, entries in found.sides.items()]
+    sides = [{"name": army, key: entries} for army, entries in found.sides.items()]
     keys = {"sides": sides} if len(sides) > 1 else {key: found.entries}
-    say(json.dumps(found.rows) if as_json else layout.text(layout.fresh(keys)).rstrip())
+    say(json.dumps(found.rows) if as_json else yaml_writer.text(yaml_writer.fresh(keys)).rstrip())
 
 
 @app.command()
@@ -190,7 +212,9 @@ def read(file: Path, autosave: bool = False) -> Scenario | Battle:
 
 def say(text: str, error: bool = False) -> None:
     # A name must not be able to steer the terminal.
-    print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text), file=sys.stderr if error else sys.stdout)
+    print(
+        re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\ufffd", text), file=sys.stderr if error else sys.stdout, flush=True
+    )
 
 
 def main() -> None:

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from battlebook.engine import cache
+from battlebook.engine.compiler import cache
 from battlebook.engine.system import system_named
 from tests.kit import DATA, ROOT
 
@@ -44,13 +44,13 @@ def test_a_new_process_compiles_only_after_a_rule_is_edited_or_the_cache_damaged
 @pytest.mark.parametrize("contents", [b"", b"compiled rulez"])
 def test_any_damage_to_the_index_or_the_data_is_noticed(tmp_path, monkeypatch, damaged, contents):
     monkeypatch.setenv("BATTLEBOOK_CACHE", str(tmp_path))
-    system = system_named("story")
+    name = cache.kernel_name(system_named("story"))
     (tmp_path / "engine").mkdir()
-    files = {end: tmp_path / f"engine/compiled.{cache.kernel_name(system)}-1.py.{end}" for end in ("nbi", "1.nbc")}
+    files = {end: tmp_path / f"engine/compiled.{name}-1.py.{end}" for end in ("nbi", "1.nbc")}
     for path in files.values():
         path.write_bytes(b"compiled rules")
-    cache.record_checksum(system)
+    cache.record_checksum(name)
     if damaged:
         files[damaged].write_bytes(contents)
-    cache.discard_damaged(system)
+    cache.discard_damaged(name)
     assert [path.exists() for path in files.values()] == [not damaged] * 2

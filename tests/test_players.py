@@ -112,7 +112,7 @@ def test_secret_notes_reasons_and_the_seed_leave_no_trace(name):
 
 
 # What anyone on the field can see of the other side.
-IN_PLAIN_SIGHT = {"x", "y", "status", "withdrawn", "fighting_on", "party_points", "encounters_won"}
+IN_PLAIN_SIGHT = {"hidden", "x", "y", "status", "withdrawn", "fighting_on", "party_points", "encounters_won"}
 
 
 @pytest.mark.parametrize("name", ["dreadaxe-siege", "heron-ford", "tors-creek"])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from battlebook.battle import amending
+from battlebook.battle.commander import Commander, Verdict, open_choices, side_number
 from battlebook.battle.dice import Faces, read_faces
 from battlebook.battle.replay import Replay, answers_of
 from battlebook.battle.run import Pace, Run, edit_of
@@ -87,6 +88,31 @@ class Battle(SavedBattle):
             run.drafts |= picks
             if any(not open_[key].quiet for key in picks):
                 run.finish_stage(Pace(checks=0, choices=1), self.last_round)
+
+    def command(self, side: str | None = None, keep_picks: bool = False) -> None:
+        """The commander settles a side's open choices, and any that open at once, and logs its reasons.
+
+        The side is the players' unless it is named. With `keep_picks`, it leaves alone what has been picked by hand.
+        """
+        with self.as_one_action():
+            number = side_number(self.system.sides(self.now), side)
+            if not self.system.command:
+                raise BattlebookError(f"{self.system.rulebook.title} has no commander.")
+            last = None
+            while last is not self.timeline.last and open_choices(self, number, picked_too=not keep_picks):
+                last = self.timeline.last
+                self.obey(Commander(self, number, keep_picks).verdicts())
+                keep_picks = True
+
+    def obey(self, verdicts: dict[str, Verdict]) -> None:
+        """Takes the commander's verdicts in their order, since one choice can open the next."""
+        with self.as_one_action():
+            for key, verdict in verdicts.items():
+                question = next((question for question in self.choices if question.key == key), None)
+                if question and question.allows(verdict.value):
+                    with self._acting("Commander") as run:
+                        run.remark(f"Commander: {verdict.reason(question)}")
+                    self.pick({key: verdict.value})
 
     # The GM's hand
 

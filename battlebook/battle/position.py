@@ -22,11 +22,13 @@ if TYPE_CHECKING:
 
 OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
 SLOW_BATCH = 8
-_warming = defaultdict[str, threading.Lock](threading.Lock)
+_warming = defaultdict[tuple[str, bool], threading.Lock](threading.Lock)
 
 
 class Position:
     """It can be sent to another process. The state must not be changed afterwards."""
+
+    commanded = False
 
     def __init__(self, system: System[Any], state: State, last_round: int, given: dict[str, int] | None = None):
         import numpy as np
@@ -37,13 +39,13 @@ class Position:
         self.over = state.over
         self.two_sided = system.two_sided
         self.outcomes = [*system.outcomes(state), "undecided"]
-        self.tactics = system.tactics(state, {split_key(key)[:2]: value for key, value in self._given.items()})
+        self._tactics = system.tactics(state, {split_key(key)[:2]: value for key, value in self._given.items()})
 
         measures = system.measures(state)
         self.measures = [(measure.name, measure.chance) for measure in measures]
         self.ways = {measure.name: measure.way for measure in measures if measure.way}
         self.already = {measure.name for measure in measures if measure.chance and measure.value}
-        packed = Packed(state, system.asks, self._given)
+        packed = Packed(state, self._given, self.commanded)
         watch = [
             (row, packed.place(*at)) for row, measure in enumerate(_watched(state, measures)) for at in measure.fields
         ]
@@ -63,18 +65,27 @@ class Position:
             return Position(source.system, source.now, source.last_round, source.given)
 
     @property
-    def why_slow(self) -> str:
-        """Why it must be fought in plain Python, if it must."""
-        if problem := _compiler_problem(system_named(self.system)):
-            return f"These odds are worked out in plain Python, which is slow, because {problem}"
+    def tactics(self) -> list[str]:
+        """What the simulated commanders do."""
+        return self._tactics
+
+    @property
+    def hindrance(self) -> str:
+        """What keeps it from being fought by compiled rules, if anything does."""
+        if problem := _compiler_problem(system_named(self.system), self.commanded):
+            return problem
         for rule in in_force(self._state).values():
             if not _address(rule):
                 return (
-                    f"These odds are worked out in plain Python, which is slow, because the house rule {rule.name} "
-                    "cannot be compiled. To be quick, a rule may use whole numbers, arithmetic and if, "
-                    "but no names or other text, and no functions of your own."
+                    f"the house rule {rule.name} cannot be compiled. To be quick, a rule may use whole numbers, "
+                    "arithmetic and if, but no names or other text, and no functions of your own."
                 )
         return ""
+
+    @property
+    def why_slow(self) -> str:
+        hindrance = self.hindrance
+        return hindrance and f"These odds are worked out in plain Python, which is slow, because {hindrance}"
 
     @property
     def batch(self) -> int:
@@ -97,7 +108,7 @@ class Position:
         if not self.over:
             insist_on_rules(self._state)
         out = np.zeros((MEASURES + len(self.measures), battles), np.int64)
-        (self._fight_in_python if self.why_slow else self._fight_compiled)(out, salt(str(seed)), first)
+        self._fight(out, salt(str(seed)), first)
         undecided = out[OUTCOME] < 0
         out[OUTCOME, undecided] = len(self.outcomes) - 1
         out[ROUNDS, undecided] = self.last_round
@@ -108,23 +119,34 @@ class Position:
         decided: NDArray[np.bool_] = results[OUTCOME] != len(self.outcomes) - 1
         return decided
 
+    def stop(self) -> None:
+        """From another thread: ends any fight that could take long. Plain ones are short enough to wait for."""
+
+    def _fight(self, out: Any, seed_salt: int, first: int) -> None:
+        (self._fight_in_python if self.hindrance else self._fight_compiled)(out, seed_salt, first)
+
+    def _start(self) -> "NDArray[np.int64]":
+        """The words, with this process's address of each house rule."""
+        start = self._words.copy()
+        for place, rule in in_force(self._state).items():
+            changes, address = self._own_rules[place]
+            start[changes] = salt(rule.changes)
+            start[address] = _address(rule) or 0
+        return start
+
     def _fight_compiled(self, out: Any, seed_salt: int, first: int) -> None:
         import numpy as np
 
         from battlebook.engine.compiler.kernel import kernel
 
-        start, rules = self._words.copy(), in_force(self._state)
-        for place, rule in rules.items():
-            changes, address = self._own_rules[place]
-            start[changes] = salt(rule.changes)
-            start[address] = _address(rule) or 0
+        start = self._start()
         # Padded, so that two threads' battles never share a cache line.
         words = np.empty(len(start) + 32, np.int64)[16:-16]
         try:
             kernel(self.system)(start, words, self._watch, out, seed_salt, first, self.last_round)
         except Exception:
             # Python meets the same fault, and can say which house rule is to blame.
-            if rules:
+            if self._state.own_rules:
                 self._fight_in_python(out, seed_salt, first)
             raise
 
@@ -140,23 +162,23 @@ class Position:
             out[:, battle] = [measure.value for measure in _watched(state, system.measures(state))]
 
 
-def warm_up(system: System[Any]) -> None:
+def warm_up(system: System[Any], commanded: bool = False) -> None:
     """Makes the compiled rules ready, without the long pause that compiling in this process would cause."""
     # However many widgets ask at once, one process compiles.
-    with _warming[system.name]:
-        _compile_apart_once(system)
-        _compiler_problem(system)
+    with _warming[system.name, commanded]:
+        _compile_apart_once(system, commanded)
+        _compiler_problem(system, commanded)
 
 
 _compile_apart_once = cache(compile_apart)
 
 
 @cache
-def _compiler_problem(system: System[Any]) -> str:
+def _compiler_problem(system: System[Any], commanded: bool) -> str:
     try:
         from battlebook.engine.compiler.kernel import kernel
 
-        kernel(system.name)
+        kernel(system.name, commanded)
     except Exception as error:
         cause = " ".join(str(error).split())[:200]
         return f"Numba could not compile the rules on this computer ({type(error).__name__}: {cause})."

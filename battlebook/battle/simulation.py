@@ -60,7 +60,9 @@ class Trial(Generic[T]):
         found = self.fight(min(self.position.sample, most - self.battles))
         while self.battles < most and (spent := time.monotonic() - began) < 0.8 * seconds:
             rate = (self.battles - before) / max(spent, 1e-4)
-            found = self.fight(min(max(8, int(rate * (seconds - spent))), most - self.battles))
+            found = self.fight(
+                min(max(min(8, self.position.sample), int(rate * (seconds - spent))), most - self.battles)
+            )
         return found
 
 

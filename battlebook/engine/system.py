@@ -10,6 +10,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from pydantic import TypeAdapter
 
+from battlebook.engine.command import Command
 from battlebook.engine.edits import Edit
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.model import Model, keyword
@@ -121,6 +122,7 @@ class System(Generic[S]):
     summary: Callable[[S], Row] = lambda state: {}
     players: AllowList = field(default_factory=AllowList)
     campaign: Campaign | None = None
+    command: Command | None = None
     round_word: str = "round"
     # The rolls on which a high face is bad for the side that the roll is made for.
     low_is_lucky: tuple[str, ...] = ()

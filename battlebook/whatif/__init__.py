@@ -1,4 +1,4 @@
-"""What each choice is worth. Every tool takes a scenario or a battle and returns a DataFrame.
+"""What each choice is worth. Every tool takes a scenario or a battle, and most return a DataFrame.
 
 All variants meet the same dice, so a difference is much sharper than either of its two figures.
 `battlebook.charts.whatif` has a chart for each tool, under the same name.
@@ -7,6 +7,7 @@ All variants meet the same dice, so a difference is much sharper than either of 
 from battlebook.whatif.choices import advice
 from battlebook.whatif.comparison import compare, what_matters
 from battlebook.whatif.hindsight import compare_lines, luck, turning_points
+from battlebook.whatif.playing_well import played_well
 from battlebook.whatif.rewinding import rewind
 from battlebook.whatif.sweeps import balance, sweep
 from battlebook.whatif.variants import knobs, variant
@@ -18,6 +19,7 @@ __all__ = [
     "compare_lines",
     "knobs",
     "luck",
+    "played_well",
     "rewind",
     "sweep",
     "turning_points",

@@ -1,11 +1,11 @@
 """Live odds: a first estimate at once, sharpened in the background, and never shown once stale."""
 
-import os
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import ipywidgets
+import traitlets
 
 from battlebook.battle import Battle, Odds
 from battlebook.battle.position import Position, warm_up
@@ -19,10 +19,8 @@ from battlebook.widgets.battle_panel import as_battle
 from battlebook.widgets.chart import Chart
 from battlebook.widgets.following import Follower
 from battlebook.widgets.live import Live
-from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
-
-# One core is left free, so that odds never hold up the next click.
-THREADS = max(1, (os.cpu_count() or 1) - 1)
+from battlebook.widgets.well_played import WellPlayed
+from battlebook.widgets.worker import QUICK, QUICK_SECONDS, THREADS, Job, Worker
 
 
 class OddsBar(Follower, Panel, ipywidgets.ValueWidget):  # type: ignore[misc]
@@ -38,6 +36,7 @@ class OddsBar(Follower, Panel, ipywidgets.ValueWidget):  # type: ignore[misc]
         self.battle = as_battle(source)
         self.odds: Odds | None = None
         self.worker = Worker(self.battle.lock, self._failed)
+        self.well_played = WellPlayed(self.battle.lock, self.redraw)
         self._past: dict[int, tuple[Row, Odds]] = {}  # By round: the state at its end, and the odds from there.
         self._followers: list[Callable[[], object]] = []
         self._chart: Chart | None = None
@@ -52,7 +51,8 @@ class OddsBar(Follower, Panel, ipywidgets.ValueWidget):  # type: ignore[misc]
         return self._off_the_page and not self._announced
 
     def view(self) -> dict[str, Any]:
-        return {"odds": self.odds, "shape": self._shape, "colours": outcome_colours(self.battle)}
+        well = self.well_played if self.battle.system.command else None
+        return {"odds": self.odds, "shape": self._shape, "colours": outcome_colours(self.battle), "well": well}
 
     def chart(self) -> Chart:
         """The chance of each outcome after each round."""
@@ -70,15 +70,25 @@ class OddsBar(Follower, Panel, ipywidgets.ValueWidget):  # type: ignore[misc]
 
     def close(self) -> None:
         self.worker.start(None)
+        self.well_played.start(None)
         super().close()
 
     def catch_up(self) -> None:
         self.redraw()
         self.worker.start(self._job())
+        self._play_well()
+
+    @traitlets.observe("_view_count")
+    def _play_well(self, _: object = None) -> None:
+        """It costs too much to work out unseen."""
+        if hasattr(self, "well_played"):
+            wanted = self._view_count > 0 and self.battle.system.command and not self.battle.over
+            self.well_played.start(self.battle if wanted else None)
 
     def _followed(self) -> None:
         self.odds = None
         self.worker.start(None)
+        self.well_played.start(None)
         super()._followed()
 
     def _job(self) -> Job:

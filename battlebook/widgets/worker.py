@@ -1,5 +1,6 @@
 """Background work that never holds up a click."""
 
+import os
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -10,12 +11,15 @@ from typing import Any, TypeVar
 # Altair looks into NumPy if it is loaded, and fails if it finds a job halfway through importing it.
 import numpy  # noqa: F401
 
+from battlebook.battle.position import Position
 from battlebook.battle.simulation import Trial
 
 T = TypeVar("T")
 # A first estimate stops at whichever comes first, the battles or the seconds; so does its sharpening.
 QUICK, QUICK_SECONDS = 10_000, 0.03
 SHARP, SHARP_SECONDS = 100_000, 3.0
+# One core is left free, so that odds never hold up the next click.
+THREADS = max(1, (os.cpu_count() or 1) - 1)
 # A job does slow work between yields. Each yields a function that shows what it has so far.
 Job = Iterator[Callable[[], object]]
 
@@ -28,12 +32,15 @@ class Worker:
         self._job: Job | None = None
         self._thread: threading.Thread | None = None
         self._replaced = threading.Event()
+        self._fighting: Position | None = None
 
     def start(self, job: Job | None) -> None:
         """Replaces the job; None just cancels it."""
         with self._lock:
             self._job = job
             self._replaced.set()
+            if self._fighting:
+                self._fighting.stop()
             if job and not self._thread:
                 self._thread = threading.Thread(target=self._work, daemon=True)
                 self._thread.start()
@@ -41,6 +48,13 @@ class Worker:
     def rest(self, seconds: float) -> None:
         """For a job: leaves the processor to the browser, unless a newer job is waiting."""
         self._replaced.wait(seconds)
+
+    def fights(self, position: Position) -> None:
+        """For a job: has this position stopped as soon as the job is replaced."""
+        with self._lock:
+            self._fighting = position
+            if self.replaced:
+                position.stop()
 
     @property
     def replaced(self) -> bool:

@@ -12,18 +12,22 @@ from numba.extending import lower_builtin, register_jitable
 
 from battlebook.engine import verbs
 from battlebook.engine.compiler.cache import cache_folder, discard_damaged, kernel_name, record_checksum
+from battlebook.engine.compiler.inner import InnerCompiler
 from battlebook.engine.compiler.own_rules import case_type, overruled
 from battlebook.engine.compiler.packing import tallied
+from battlebook.engine.compiler.search import decider, desk_of, searcher
 from battlebook.engine.compiler.structs import WORD, Items, Struct, copy_words, declare, rarely, viewer
-from battlebook.engine.house_rules import Check
-from battlebook.engine.keyed_dice import BITS, face, kept, salt, serial, stream, ticket, times
+from battlebook.engine.keyed_dice import BITS, face, kept, mix, salt, serial, stream, ticket, times
 from battlebook.engine.state import UNDECIDED
 from battlebook.engine.system import System, system_named
 from battlebook.engine.verbs import RULES, rule
 
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+INNER = OPTIONS | {"no_cpython_wrapper": True, "pipeline_class": InnerCompiler}
 _systems: dict[type, System[Any]] = {}
-_kernels: dict[System[Any], Callable[..., None]] = {}
+_deciders: dict[type, dict[str, Any]] = {}
+_kernels: dict[tuple[System[Any], bool], Callable[..., None]] = {}
+NOT_GIVEN = -(2**62)
 
 
 @rule
@@ -66,6 +70,32 @@ def _decide(state: Any, who: Any, slot: int, what: int, suggestion: int) -> Any:
     return suggestion
 
 
+def _at_the_desk(offers: Any) -> Any:
+    from_desk = decider(offers)
+
+    @rule
+    def decide(state: Any, who: Any, slot: int, what: int, suggestion: int) -> Any:
+        given = _given(who, _ticket(state, who, slot, what), NOT_GIVEN)
+        if given != NOT_GIVEN:
+            return given
+        if state.round != desk_of(state).round:
+            return suggestion
+        return from_desk(state, who, what, who._tally[slot], suggestion)
+
+    return decide
+
+
+@rule
+def _outside_a_trial(state: Any) -> bool:
+    return not desk_of(state).in_trial
+
+
+def _watched(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    if signature.args[0].commanded:
+        return _call(context, builder, _outside_a_trial, list(signature.args), args)
+    return cgutils.false_bit
+
+
 @rule
 def _bonuses(items: Any) -> int:
     total = 0
@@ -91,8 +121,8 @@ def _ask(context: Any, builder: Any, function: Any, signature: Any, args: Any, l
 
 def _check(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     state, what, who = signature.args[:3]
-    case = types.BaseTuple.from_types([state, who, types.int64], Check)
-    if case != case_type(_systems[state.kind], what.literal_value):
+    case = case_type(_systems[state.kind], what.literal_value)
+    if who.kind is not _systems[state.kind].wording.rolls[what.literal_value].roller:
         raise TypeError(f"The wording of '{what.literal_value}' names another kind of actor than {who}.")
     total = _ask(context, builder, _throw, signature, args, types.NamedUniTuple(types.int64, 3, verbs.Dice))
     natural = total
@@ -122,7 +152,9 @@ def _overruled(context: Any, builder: Any, signature: Any, args: Any, case: Any,
 
 
 def _choose(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    answer = _ask(context, builder, _decide, signature, args, types.int64)
+    state, what = signature.args[0], signature.args[1].literal_value
+    decide = _deciders[state.kind].get(what, _decide) if state.commanded else _decide
+    answer = _ask(context, builder, decide, signature, args, types.int64)
     return context.is_true(builder, types.int64, answer) if signature.return_type == types.boolean else answer
 
 
@@ -148,7 +180,7 @@ declare(verbs.write, lambda state, cell, _: types.none(state, cell, types.int64)
 lower_builtin(verbs.read, Struct, Struct)(lambda _, builder, __, args: builder.load(_cell(builder, args)))
 lower_builtin(verbs.write, Struct, Struct, types.int64)(_write)
 declare(verbs.watched, types.boolean)
-lower_builtin(verbs.watched, Struct)(lambda *_: cgutils.false_bit)
+lower_builtin(verbs.watched, Struct)(_watched)
 declare(verbs.either, lambda *_: types.int64(types.boolean, types.int64, types.int64))
 lower_builtin(verbs.either, types.boolean, types.int64, types.int64)(_either)
 declare(times, lambda *_: types.int64(types.int64, types.int64))
@@ -178,39 +210,72 @@ def _fight(start: Any, words: Any, watch: Any, out: Any, seed_salt: int, first: 
             out[watch[index, 0], battle] += words[watch[index, 1]]
 
 
+def _command(start: Any, words: Any, watch: Any, out: Any, seed_salt: int, first: int, max_rounds: int) -> None:
+    """One battle, with the commander on one side. `words` has room for three states."""
+    size = len(start)
+    real = words[:size]
+    copy_words(real, start)
+    state = _view(real)
+    state._luck = stream(seed_salt, first)
+    desk_of(state).luck = stream(mix(seed_salt ^ 1), first)
+    _lead(real, words[size : 2 * size], words[2 * size :])
+    for index in range(len(watch)):
+        out[watch[index, 0], 0] += real[watch[index, 1]]
+
+
 # `kernel` fills these in for each system. As closure variables they would defeat Numba's cache.
 _view: Any = None
 _step: Any = None
+_lead: Any = None
 
 
-def kernel(name: str) -> Callable[..., None]:
-    """`_fight` for one system, from the disk cache if these very rules were compiled before."""
-    system = system_named(name)
-    if system not in _kernels:
+def kernel(name: str, commanded: bool = False) -> Callable[..., None]:
+    """`_fight` or `_command` for one system, from the disk cache if these very rules were compiled before."""
+    key = system_named(name), commanded
+    if key not in _kernels:
         with numba.core.compiler_lock.global_compiler_lock:
-            _kernels[system] = _kernels.get(system) or _compile(system)
-    return _kernels[system]
+            _kernels[key] = _kernels.get(key) or _compile(*key)
+    return _kernels[key]
 
 
-def _compile(system: System[Any]) -> Any:
+def _commander(system: System[Any], view: Any) -> dict[str, Any]:
+    assert system.command
+    step = system.step
+
+    def play(state: Any) -> None:
+        desk = desk_of(state)
+        while True:
+            step(state)
+            if not desk.in_trial or state.outcome != UNDECIDED or state.round > desk.last_round:
+                return
+
+    # Not a rule, which would be inlined: this is the one copy of the system's own rules.
+    register_jitable(forceinline=False, **INNER)(play)
+    _deciders[system.state] = {what: _at_the_desk(choice.offers) for what, choice in system.command.choices.items()}
+    return {"_lead": searcher(system.command, view, play)}
+
+
+def _compile(system: System[Any], commanded: bool) -> Any:
     _systems[system.state] = system
+    view = viewer(system.state, commanded)
+    parts = {"_view": view, "_step": system.step} | (_commander(system, view) if commanded else {})
     while RULES:
-        register_jitable(forceinline=True, no_cpython_wrapper=True, **OPTIONS)(RULES.pop())
-    fight = FunctionType(_fight.__code__, globals() | {"_view": viewer(system.state), "_step": system.step})
+        register_jitable(forceinline=True, **INNER)(RULES.pop())
+    fight = FunctionType((_command if commanded else _fight).__code__, globals() | parts)
     # Numba names its cache files after the function, and notices edits to this one file only.
-    fight.__qualname__ = kernel_name(system)
+    name = fight.__qualname__ = kernel_name(system, commanded)
     compiled = numba.njit(nogil=True, **OPTIONS)(fight)
     # With nowhere to write, or a full disk, odds still work; they are just compiled each time.
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(cache_folder())
     with suppress(OSError, RuntimeError):
         if system.folder:
-            discard_damaged(system)
+            discard_damaged(name)
             compiled.enable_caching()
     numba.config.CACHE_DIR = usual
     words, rows = types.int64[::1], types.int64[:, ::1]
     with suppress(OSError):
         compiled.compile((words, words, rows, rows, types.int64, types.int64, types.int64))
         if compiled.stats.cache_path and compiled.stats.cache_misses:
-            record_checksum(system)
+            record_checksum(name)
     compiled.disable_compile()
     return compiled

@@ -23,7 +23,7 @@ def layout(kind: type) -> dict[str, tuple[int, Any]]:
     if issubclass(kind, Actor):
         hints |= {"_salt": int, "_tally": list[int], "_given": list[int]}
     if issubclass(kind, State):
-        hints |= {"_luck": int}
+        hints |= {"_luck": int, "_desk": int}
     if kind is Cell:
         hints |= {"_at": int}
     if kind is OwnRule:
@@ -46,7 +46,7 @@ def size(hint: Any) -> int:
 def tallied(system: System[Any], kind: type) -> list[str]:
     """The asks that an actor of this kind counts, in order: its own rolls, and then every choice."""
     wording = system.wording
-    return [what for what in system.asks if what in wording.choices or wording.rolls[what].roller is kind]
+    return [*(what for what, roll in wording.rolls.items() if roll.roller is kind), *wording.choices]
 
 
 def _compiles(hint: Any) -> bool:
@@ -55,21 +55,50 @@ def _compiles(hint: Any) -> bool:
     return isinstance(hint, type) and (is_dataclass(hint) or issubclass(hint, int | float))
 
 
-class Packed:
+class Words:
+    """Any dataclass of numbers and lists, as words."""
+
+    def __init__(self, value: object) -> None:
+        kind: type = type(value)
+        self.words = [0] * size(kind)
+        self._put(0, kind, value)
+
+    def _put(self, at: int, hint: Any, value: Any) -> None:
+        if hint is float:
+            self.words[at] = struct.unpack("q", struct.pack("d", value))[0]
+        elif isinstance(value, int):
+            self.words[at] = int(value)
+        elif isinstance(value, list):
+            (item,), start = get_args(hint), len(self.words)
+            self.words[at : at + 2] = start - at, len(value)
+            if item is int:
+                self.words += value
+                return
+            self.words += [0] * (size(item) * len(value))
+            for index, element in enumerate(value):
+                self._put(start + index * size(item), item, element)
+        else:
+            values = self._fields(at, value)
+            for name, (offset, inner) in layout(hint).items():
+                self._put(at + offset, inner, values.get(name, 0))
+
+    def _fields(self, at: int, value: object) -> dict[str, Any]:
+        return vars(value)
+
+
+class Packed(Words):
     """A state as words. `given` holds answers, by question key, that every simulated battle must take."""
 
-    def __init__(self, state: State, asks: list[str], given: dict[str, int]) -> None:
-        self._asks = asks
+    def __init__(self, state: State, given: dict[str, int], commanded: bool = False) -> None:
         self._system = system_of(state)
+        self._commanded = commanded
         self._given: dict[str, list[int]] = defaultdict(list)
         for key, value in given.items():
             who, what, number = split_key(key)
             self._given[who] += [ticket(salt(who), salt(what), number), value]
         self._actors: dict[Actor, int] = {}
-        kind: type = type(state)
-        self.words = [0] * size(kind)
         self._cells: dict[int, Cell] = {}
-        self._put(0, kind, state)
+        super().__init__(state)
         actors = {actor.key: actor for actor in self._actors}
         for at, cell in self._cells.items():
             self.words[at] = self.place(actors[cell.key], cell.field)
@@ -78,30 +107,17 @@ class Packed:
         kind: type = type(actor)
         return self._actors[actor] + layout(kind)[name][0]
 
-    def _tally(self, actor: Actor, kind: type) -> list[int]:
-        """Every word is copied for every battle, and choices are counted only to find an answer that was given."""
-        own = tallied(self._system, kind)
-        asks = self._asks if self._given[actor.key] else self._system.wording.rolls
-        return [actor.tally.get(what, 0) for what in asks if what in own]
-
-    def _put(self, at: int, hint: Any, value: Any) -> None:
-        if hint is float:
-            self.words[at] = struct.unpack("q", struct.pack("d", value))[0]
-        elif isinstance(value, int):
-            self.words[at] = int(value)
-        elif isinstance(value, Cell):
+    def _fields(self, at: int, value: object) -> dict[str, Any]:
+        if isinstance(value, Cell):
             self._cells[at] = value
-        elif isinstance(value, list):
-            (item,), start = get_args(hint), len(self.words)
-            self.words[at : at + 2] = start - at, len(value)
-            self.words += [0] * (size(item) * len(value))
-            for index, element in enumerate(value):
-                self._put(start + index * size(item), item, element)
-        else:
-            values = vars(value)
-            if isinstance(value, Actor):
-                self._actors[value] = at
-                tally = self._tally(value, hint)
-                values = values | {"_salt": salt(value.key), "_tally": tally, "_given": self._given[value.key]}
-            for name, (offset, inner) in layout(hint).items():
-                self._put(at + offset, inner, values.get(name, 0))
+        if not isinstance(value, Actor):
+            return vars(value)
+        self._actors[value] = at
+        return vars(value) | {"_salt": salt(value.key), "_tally": self._tally(value), "_given": self._given[value.key]}
+
+    def _tally(self, actor: Actor) -> list[int]:
+        """Every word is copied for every battle, and choices are counted only where an answer may be waiting."""
+        kind: type = type(actor)
+        rolls = self._system.wording.rolls
+        choices = self._commanded or self._given[actor.key]
+        return [actor.tally.get(what, 0) for what in tallied(self._system, kind) if choices or what in rolls]

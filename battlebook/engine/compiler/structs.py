@@ -16,6 +16,7 @@ from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, inf
 from numba.extending import (
     intrinsic,
     lower_builtin,
+    lower_cast,
     lower_getattr_generic,
     lower_setattr_generic,
     models,
@@ -31,14 +32,17 @@ _versions: dict[str, list[type]] = {}
 
 
 class Struct(types.Type):  # type: ignore[misc]
-    def __init__(self, kind: type) -> None:
+    """`commanded` is true of the state in the commander's kernel, so that each rule is compiled afresh for that."""
+
+    def __init__(self, kind: type, commanded: bool = False) -> None:
         self.kind = kind
+        self.commanded = commanded
         name = f"{kind.__module__}.{kind.__qualname__}"
         # Numba knows a type by its name, and a notebook can define a class again under the same one.
         versions = _versions.setdefault(name, [])
         if kind not in versions:
             versions.append(kind)
-        super().__init__(f"{name}.{versions.index(kind)}")
+        super().__init__(f"{name}.{versions.index(kind)}{'.commanded' if commanded else ''}")
 
 
 class Items(types.SimpleIterableType):  # type: ignore[misc]
@@ -152,6 +156,7 @@ def _on_items(signature_for: Any) -> Any:
 declare(len, _on_items(lambda items: types.int64(items)))
 declare(operator.getitem, _on_items(lambda items: typed(items.item)(items, types.int64)))
 declare(operator.setitem, _on_items(lambda items: types.none(items, types.int64, typed(items.item))))
+lower_cast(Struct, Struct)(lambda _, __, ___, ____, pointer: pointer)
 lower_getattr_generic(Struct)(_get_field)
 lower_setattr_generic(Struct)(_set_field)
 lower_builtin(len, Items)(lambda _, builder, __, args: builder.extract_value(args[0], 1))
@@ -184,13 +189,13 @@ def copy_words(_: Any, target: Any, source: Any) -> Any:
     return types.none(target, source), emit
 
 
-def viewer(kind: type) -> Any:
+def viewer(kind: type, commanded: bool) -> Any:
     """A compiled function that sees an array of words as a `kind`."""
 
     def view(_: Any, words: Any) -> Any:
         def emit(context: Any, builder: Any, _: Any, args: Any) -> Any:
             return context.make_array(words)(context, builder, args[0]).data
 
-        return Struct(kind)(words), emit
+        return Struct(kind, commanded)(words), emit
 
     return intrinsic(view)

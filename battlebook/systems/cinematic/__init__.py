@@ -9,6 +9,7 @@ from battlebook.engine.rulebook import Rulebook
 from battlebook.engine.system import Campaign, Screen, System, register
 from battlebook.systems.cinematic import (
     campaign,
+    command,
     doctrine,
     edits,
     events,
@@ -62,6 +63,7 @@ _WITHOUT_EVENTS = System(
     rulings={"losses": rules.Losses},
     players=AllowList(players.sheets, players.aftermath),
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
+    command=command.COMMAND,
     folder=FOLDER,
     screen=_screen,
     plots=_plots,

@@ -16,6 +16,8 @@ from battlebook.systems.cinematic.state import (
     Use,
 )
 
+DOING = {Stance.OUT: "stays out", Stance.MELEE: "fights in melee", Stance.RANGED: "shoots"}
+
 
 @rule
 def use(battle: Cinematic, modifier: Modifier, first_unplanned: bool) -> Use:
@@ -53,9 +55,8 @@ def _tactics(side: Side, chosen: Chosen) -> list[str]:
     waiting = [modifier for modifier in side.modifiers if modifier.once and not modifier.retired]
     if uses := [f"{modifier.name} {_timing(modifier, chosen)}" for modifier in waiting]:
         lines.append(f"{side.name}: {'; '.join(uses)}.")
-    doing = {Stance.OUT: "stays out", Stance.MELEE: "fights in melee", Stance.RANGED: "shoots"}
     if heroes := [
-        f"{hero.name} {doing[Stance(chosen.get((hero.key, 'stance'), hero.stance))]}"
+        f"{hero.name} {DOING[Stance(chosen.get((hero.key, 'stance'), hero.stance))]}"
         for hero in side.heroes
         if not hero.down and not hero.withdrawn
     ]:

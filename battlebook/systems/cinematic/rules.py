@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from battlebook.engine.events.rules import bring_arrivals
 from battlebook.engine.scenario import DRAW
-from battlebook.engine.verbs import D10, NO_DICE, check, choose, note, rule, ruled
+from battlebook.engine.verbs import D10, NO_DICE, check, choose, either, note, rule, ruled, watched
 from battlebook.systems.cinematic import doctrine
 from battlebook.systems.cinematic.events import play_event
 from battlebook.systems.cinematic.state import (
@@ -82,7 +82,8 @@ def next_hero(battle: Cinematic) -> None:
             hero.stance = choose(battle, "stance", hero, hero.stance)
             if hero.stance != Stance.OUT:
                 fight(battle, hero, battle.sides[1 - hero.side])
-                return
+                if watched(battle):
+                    return
     battle.turn, battle.phase = 0, Phase.BATTLE_TEST
 
 
@@ -223,7 +224,8 @@ def next_troop(battle: Cinematic) -> None:
         battle.troop += 1
         if troop.count > 0 and fielded(troop):
             endure(battle, side, troop)
-            return
+            if watched(battle):
+                return
     battle.turn, battle.phase = 0, Phase.LOSSES
 
 
@@ -232,10 +234,10 @@ def endure(battle: Cinematic, side: Side, troop: Troop) -> None:
     own = ("Constitution", troop.constitution)
     penalty = ("for losing the round", LOSERS_PENALTY if side.side == battle.loser else 0)
     failed = check(battle, "constitution", troop, D10, own, penalty) < TARGET
-    if failed:
-        usual = loss(troop, side.fighting_on, battle.minimum_loss)
-        lost = ruled(battle, "losses", Losses(battle, side, troop, battle.natural), usual)
-        troop.losses = max(0, min(troop.count, lost))
+    lost = loss(troop, side.fighting_on, battle.minimum_loss)
+    if len(battle.own_rules) and failed:
+        lost = ruled(battle, "losses", Losses(battle, side, troop, battle.natural), lost)
+    troop.losses = either(failed, max(0, min(troop.count, lost)), troop.losses)
     note(battle, "endured", troop, failed)
 
 

@@ -9,6 +9,7 @@ from battlebook.engine.rulebook import Rulebook
 from battlebook.engine.system import Campaign, Screen, System, register
 from battlebook.systems.massive import (
     campaign,
+    command,
     doctrine,
     edits,
     events,
@@ -74,6 +75,7 @@ _WITHOUT_EVENTS = System(
     rulings={"damage": rules.Hit},
     players=AllowList(players.sheets, players.aftermath, players.sketch, players.stage),
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
+    command=command.COMMAND,
     warnings=warnings.warnings,
     folder=FOLDER,
     screen=_screen,

@@ -9,6 +9,7 @@ from battlebook.engine.rulebook import Rulebook
 from battlebook.engine.system import Campaign, Screen, System, register
 from battlebook.systems.story import (
     campaign,
+    command,
     doctrine,
     edits,
     events,
@@ -98,6 +99,7 @@ _WITHOUT_EVENTS = System(
     rulings={"award": rules.Survival},
     players=AllowList(players.sheets, players.aftermath),
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
+    command=command.COMMAND,
     folder=FOLDER,
     screen=_screen,
     plots=_plots,

@@ -1,0 +1,75 @@
+"""The second figure of the odds, with the players' side played well. It is worked out in the background."""
+
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import partial
+from typing import Any
+
+from battlebook.battle import Battle, Odds
+from battlebook.battle.commander import played_well_from
+from battlebook.battle.position import warm_up
+from battlebook.battle.simulation import Tally, estimate, margin
+from battlebook.engine.scenario import Scenario
+from battlebook.widgets.worker import THREADS, Job, Worker
+
+LEAST_BATTLES = 10  # Fewer say nothing.
+MOST_BATTLES = 400
+MOST_SECONDS = 60
+
+
+class WellPlayed:
+    """`changed` is called whenever there is more to show."""
+
+    def __init__(self, lock: AbstractContextManager[Any], changed: Callable[[], object]) -> None:
+        self.odds: Odds | None = None
+        self.aim = ""
+        self.chance = 0.0
+        self.why_not = ""
+        self.worker = Worker(lock, self._failed)
+        self._changed = changed
+
+    @property
+    def shown(self) -> str:
+        """Such as `75% ±4`."""
+        if not self.odds:
+            return ""
+        if not 0 < self.chance < 1:
+            return estimate(self.chance, self.odds.battles)
+        return f"{self.chance:.0%} ±{100 * margin(self.chance, self.odds.battles):.0f}"
+
+    def start(self, source: Battle | Scenario | None) -> None:
+        """With no source, it only forgets what it had."""
+        self.odds = None
+        self.why_not = ""
+        self.worker.start(self._job(source) if source else None)
+
+    def _job(self, source: Battle | Scenario) -> Job:
+        # The first figure and the click's own repaint come first.
+        self.worker.rest(1)
+        yield lambda: None
+        system = source.system if isinstance(source, Battle) else source.rule_system
+        warm_up(system)
+        warm_up(system, commanded=True)
+        from battlebook.whatif.trials import Goal
+
+        yield lambda: None
+        position = played_well_from(source)
+        self.worker.fights(position)
+        goal = Goal.of(position, None)
+        tally = Tally(position, 0, THREADS)
+        deadline = time.monotonic() + MOST_SECONDS
+        while tally.battles < LEAST_BATTLES or (tally.battles < MOST_BATTLES and time.monotonic() < deadline):
+            odds = tally.fight_for(1, MOST_BATTLES)
+            if odds.battles >= LEAST_BATTLES:
+                yield partial(self._show, odds, goal.name, sum(odds.outcomes[name] for name in goal.outcomes))
+
+    def _show(self, odds: Odds, aim: str, chance: float) -> None:
+        self.odds = odds
+        self.aim = aim
+        self.chance = chance
+        self._changed()
+
+    def _failed(self, error: Exception) -> None:
+        self.why_not = str(error)[:300]
+        self._changed()
