@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from battlebook.battle.position import Position
+from battlebook.battle.position import MEASURES, Position
 from battlebook.engine.command import MOST_OFFERS, WIN
 from battlebook.engine.compiler.desk import Decision, Desk
 from battlebook.engine.compiler.packing import Words, layout, size
@@ -89,7 +89,7 @@ class CommandedPosition(Position):
     def decide(self, seed: int) -> list[Answer]:
         """The answer to each of the side's open choices, in the order in which they were settled."""
         insist_on_rules(self._state)
-        desk = self._run(np.zeros((1, 1), np.int64), salt(str(seed)), 0, only_now=True)
+        desk, _ = self._run(salt(str(seed)), 0, only_now=True)
         return self._answers(desk, "answers", "answered")
 
     def stop(self) -> None:
@@ -104,16 +104,16 @@ class CommandedPosition(Position):
 
     def _fight(self, out: Any, seed_salt: int, first: int) -> None:
         for battle in range(out.shape[1]):
-            column = np.zeros((len(out), 1), np.int64)
-            desk = self._run(column, seed_salt, first + battle, only_now=False)
-            out[:, battle] = column[:, 0]
+            desk, out[:, battle] = self._run(seed_salt, first + battle, only_now=False)
             self._departures.append(self._answers(desk, "departures", "departed"))
 
-    def _run(self, out: Any, seed_salt: int, first: int, only_now: bool) -> NDArray[np.int64]:
+    def _run(self, seed_salt: int, first: int, only_now: bool) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The desk as one battle leaves it, and that battle's results."""
         if hindrance := self.hindrance:
             raise BattlebookError(f"The commander cannot play, because {hindrance}")
         from battlebook.engine.compiler.kernel import kernel
 
+        out = np.zeros((MEASURES + len(self.measures), 1), np.int64)
         start = self._start()
         desk = self._desk.copy()
         kind: type = type(self._state)
@@ -128,7 +128,7 @@ class CommandedPosition(Position):
             del self._desks[id(desk)]
         if self._stopped:
             raise InterruptedError
-        return desk
+        return desk, out[:, 0]
 
     def _empty_desk(self) -> NDArray[np.int64]:
         trials = max(LEAST_TRIALS, min(MOST_TRIALS, int(MOST_TRIALS * (USUAL_SIZE / len(self._words)) ** 3)))
