@@ -25,6 +25,7 @@ def _lab(tmp_path_factory):
     # So that no test's wait depends on whether the rules were compiled before.
     for name in system_names():
         compile_apart(system_named(name))
+        compile_apart(system_named(name), commanded=True)
     with running_lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
 
