@@ -18,6 +18,7 @@ class PlainTable:
             total = sum(faces) if not keep else max(faces) if keep > 0 else min(faces)
         else:
             total = 0
+        state.natural = total
         for term in terms:
             if type(term) is tuple:
                 total += term[1]

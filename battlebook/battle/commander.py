@@ -39,15 +39,20 @@ class Verdict(NamedTuple):
 
     def reason(self, question: Question) -> str:
         labels = {option.value: option.label for option in question.options}
-        choice = f"{question.who.name}, {question.label.rstrip('?')}: {labels[self.value]}."
+        # Only a quiet choice has a name for a label. Any other has a prompt.
+        what = f", {question.label.rstrip('?')}" if question.quiet else ""
+        choice = f"{question.who.name}{what}: {labels[self.value]}."
         if not self.gain:
             return f"{choice} Nothing else did clearly better."
         usual = labels.get(self.usual, "the usual choice")
         if not self.gain.size:
             return f"{choice} It did better than {usual} in trial battles, losses counted."
         aim, chance, before, battles = self.gain
-        figures = f"{estimate(chance, battles)}, against {estimate(before, battles)} with {usual}"
-        return f"{choice} The chance of {aim} is {figures}."
+        return f"{choice} {aim}: {_rounded(chance, battles)}, against {_rounded(before, battles)} with {usual}."
+
+
+def _rounded(chance: float, battles: int) -> str:
+    return f"{chance:.0%}" if 0.01 <= chance <= 0.99 else estimate(chance, battles)
 
 
 class Commander:
@@ -90,7 +95,7 @@ class Commander:
     def _gain(self, after: Odds, before: Odds) -> Gain:
         names = self.position.outcomes[:-1]
         if self.system.two_sided:
-            aims = {f"victory for {names[self.side]}": [names[self.side]]}
+            aims = {f"Victory for {names[self.side]}": [names[self.side]]}
         else:
             aims = {f"{name} or better": names[at:] for at, name in enumerate(names[:-1])} | {names[-1]: names[-1:]}
 

@@ -89,7 +89,8 @@ class Aide:
         return faces
 
     def _command_the_enemy(self) -> None:
-        if self.runs_the_enemy:
+        if self.runs_the_enemy and open_choices(self.battle, ENEMY, picked_too=False):
+            warm_up(self.battle.system, commanded=True)
             self.battle.command(self.battle.system.sides(self.battle.now)[ENEMY], keep_picks=True)
 
     def _job(self, delay: float) -> Job:
@@ -119,14 +120,12 @@ class Aide:
             self._changed()
 
     def _warning(self, side: int, verdicts: dict[str, Verdict]) -> str:
-        """The reason for the greatest gain over a suggestion that stands, if it is a large one."""
-        gains = [
-            (verdict.gain.size, verdict.reason(question))
-            for question in open_choices(self.battle, side, picked_too=False)
-            if (verdict := verdicts.get(question.key)) and verdict.gain and question.allows(verdict.value)
-        ]
-        size, reason = max(gains, default=(0, ""))
-        return reason if size >= WORTH_A_WARNING else ""
+        """The reason for the first large gain over a suggestion that stands. Later ones build on it."""
+        for question in open_choices(self.battle, side, picked_too=False):
+            verdict = verdicts.get(question.key)
+            if verdict and verdict.gain and verdict.gain.size >= WORTH_A_WARNING and question.allows(verdict.value):
+                return verdict.reason(question)
+        return ""
 
     def _failed(self, error: Exception) -> None:
         # Unasked, it has nothing to apologise for.
