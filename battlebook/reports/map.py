@@ -3,15 +3,17 @@
 import math
 import textwrap
 from statistics import fmean
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from battlebook.engine.markup import render
 from battlebook.engine.players import Ground, Marker, Sketch
+from battlebook.reports.fanning import fanned
 
 WIDTH = 1000  # Of the drawing. Lettering is sized to it.
 MOST_NAMED = 40
+FAN_STEP = 14  # Between the markers of units that stand on one spot.
 LINE = 30
 SMALL_LINE = 20  # For the characters, below their unit's name.
 INKS = {
@@ -22,7 +24,6 @@ INKS = {
     "open": "#e0d3b8",
     "wall": "#8d867b",
 }
-Placed = TypeVar("Placed", Marker, Ground)
 
 
 class Label(NamedTuple):
@@ -42,12 +43,13 @@ def drawn(sketch: Sketch, image_id: str = "") -> Markup:
     def placed(x: float, y: float) -> tuple[float, float]:
         return round((x - left) * scale, 1), round((y - top) * scale, 1)
 
-    def moved(thing: Placed) -> Placed:
-        x, y = placed(thing.x, thing.y)
-        return thing._replace(x=x, y=y)
+    def moved(area: Ground) -> Ground:
+        x, y = placed(area.x, area.y)
+        return area._replace(x=x, y=y, outline=[placed(*corner) for corner in area.outline])
 
-    markers = [moved(marker) for marker in sketch.markers]
-    ground = [moved(area)._replace(outline=[placed(*corner) for corner in area.outline]) for area in sketch.ground]
+    spots = fanned((placed(marker.x, marker.y) for marker in sketch.markers), FAN_STEP)
+    markers = [marker._replace(x=x, y=y) for marker, (x, y) in zip(sketch.markers, spots, strict=True)]
+    ground = [moved(area) for area in sketch.ground]
     places = [_place(area, scale) for area in ground]
     width, height = round(wide * scale), round(high * scale)
     return Markup(

@@ -1,12 +1,34 @@
 """What is coming, and how near each objective is."""
 
+from functools import partial
 from typing import Any
 
 from battlebook.engine.events import wording
 from battlebook.engine.events.rules import shows
-from battlebook.engine.events.state import NO_EVENT, Eventful
-from battlebook.engine.state import UNDECIDED
+from battlebook.engine.events.state import NO_EVENT, Event, Eventful, Mark
+from battlebook.engine.log import minus
+from battlebook.engine.state import UNDECIDED, Actor
+from battlebook.engine.system import system_of
 from battlebook.widgets.battle_panel import BattlePanel
+
+
+def progress(state: Eventful, event: Event) -> list[wording.Progress]:
+    """A line for each condition. Only the GM is told how much is left of one who must fall."""
+    lines = wording.progress(state, event)
+    falls = [_fall(state, mark, line) for mark, line in zip(event.falls, lines, strict=False)]
+    return falls + lines[len(falls) :]
+
+
+def _fall(state: Eventful, mark: Mark, line: wording.Progress) -> wording.Progress:
+    """A system's `remaining(who)` is what is left of them and out of how much, or `None` if they got away."""
+    if shows(state, mark):
+        return wording.Progress(line.text, 1, 1)
+    who = state.find(mark.cell.key, Actor)
+    remaining = system_of(state).screen().vocabulary.get("remaining", lambda who: (0, 0))(who)
+    if remaining is None:
+        return wording.Progress(f"{who.name}: left without falling")
+    left, full = remaining
+    return wording.Progress(f"{line.text}, {minus(left)} of {full:,} left", full - left, full) if full else line
 
 
 class Events(BattlePanel):
@@ -23,7 +45,8 @@ class Events(BattlePanel):
         return super().view() | {
             "events": sorted(state.events, key=lambda event: event.win == UNDECIDED),
             "arrivals": state.arrivals,
-            "progress": wording.progress,
+            "progress": partial(progress, state),
+            "has_come": lambda arrival: shows(state, Mark(arrival.awaited.cell, arrival.present)),
             "prize": wording.prize,
             "expected": wording.expected,
             "newcomer": wording.newcomer,

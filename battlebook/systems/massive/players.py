@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from battlebook.engine.events.wording import stage as end_of_round
 from battlebook.engine.log import signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, details, figure
 from battlebook.engine.state import words
@@ -10,18 +11,20 @@ from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.scenario import MassiveScenario
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import Massive, Phase, Status, Unit
-from battlebook.systems.massive.turns import has_acted, unit_at
+from battlebook.systems.massive.turns import has_acted, must_check, unit_at
 from battlebook.systems.massive.wording import shown, the_dead, turn_name
 
 RATINGS = "Melee/Ranged"
 
 
 def stage(battle: Massive) -> str:
-    """During a hidden unit's turn, the players are shown the stage that follows it."""
-    if battle.phase != Phase.ACTION:
+    """During a hidden unit's turn or morale check, the players are shown the stage that follows it."""
+    if battle.phase not in (Phase.ACTION, Phase.MORALE):
         return ""
-    unit = _next_seen(battle)
-    return turn_name(battle, unit) if unit else "Morale"
+    if battle.phase == Phase.ACTION and (unit := _next_seen(battle)):
+        return turn_name(battle, unit)
+    checks_to_come = any(is_seen(unit) and must_check(battle, unit) for unit in battle.units)
+    return "Morale" if checks_to_come else end_of_round(battle).name
 
 
 def _next_seen(battle: Massive) -> Unit | None:

@@ -71,17 +71,21 @@ def _after(system: System[Massive], step: Step, pooled: bool) -> list[Row]:
 
 
 def _rows(state: Massive, round_: int, pooled: bool) -> list[Row]:
-    """A line ends when its unit leaves the field. A large army is shown as the average of those still on it."""
+    """A line ends when its unit leaves the field. A large army has one line, for those who are still on it."""
     rows = []
     for side in state.sides:
-        groups = {f"{side.name} (average)": side.units} if pooled else {unit.name: [unit] for unit in side.units}
+        groups = {side.name: side.units} if pooled else {unit.name: [unit] for unit in side.units}
         for at, (name, units) in enumerate(groups.items()):
-            line = {"round": round_, "side": side.name, "unit": name, "colour": SHADES[side.side][BRIGHT_FIRST[at]]}
-            line["key"] = f"{side.side}{at}{name}"  # Sorts the legend, which shows it from the name on.
+            line = {"round": round_, "side": side.name, "colour": SHADES[side.side][BRIGHT_FIRST[at]]}
             values = [ratings(unit) | {"Morale": unit.morale} for unit in units if not unit.status]
             for kind in (*KINDS, "Morale"):
                 if known := [each[kind] for each in values if each[kind] is not None]:
-                    rows.append(line | {"kind": kind, "value": round(fmean(known), 1)})
+                    # Ratings add up, since their average would rise whenever a weak unit routed.
+                    value = round(fmean(known), 1) if kind == "Morale" else sum(known)
+                    pooling = " (average)" if kind == "Morale" else " (total)"
+                    label = name + pooling if pooled else name
+                    # The key sorts the legend, which shows it from the name on.
+                    rows.append(line | {"unit": label, "key": f"{side.side}{at}{label}", "kind": kind, "value": value})
     return rows
 
 

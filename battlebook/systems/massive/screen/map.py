@@ -66,11 +66,12 @@ class BattleMap(BattlePanel):
     _esm = static("widgets/panel.js", "systems/massive/screen/map.js")
     template = "systems/massive/screen/map.html"
     classes = "bb-map"
+    suits = "massive"
 
     # Apart from the HTML, so that it is sent only once.
     picture = traitlets.Dict().tag(sync=True)
 
-    def __init__(self, source: Battle | Scenario, with_charts: bool = False) -> None:
+    def __init__(self, source: Battle | Scenario, with_charts: bool = False, **keywords: Any) -> None:
         battle = as_battle(source)
         self.with_charts = with_charts
         self._in_play = "both" if with_charts and len(battle.now.units) <= FEW_UNITS else "map"
@@ -83,7 +84,7 @@ class BattleMap(BattlePanel):
         self._was_over = battle.over
         self._name = f"bb-{uuid4().hex}"
         self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
-        super().__init__(battle)
+        super().__init__(battle, **keywords)
         if (edges := getattr(battle.scenario, "map", None)) and edges.image:
             self.picture = {"id": self._name, "href": edges.image, "width": edges.width, "height": edges.height}
 

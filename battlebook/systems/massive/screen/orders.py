@@ -19,6 +19,7 @@ class OrderPicker(BattlePanel):
 
     template = "systems/massive/screen/orders.html"
     classes = "bb-units"
+    suits = "massive"
 
     def view(self) -> dict[str, Any]:
         state = self.battle.now

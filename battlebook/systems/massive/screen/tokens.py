@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from textwrap import wrap
 from typing import NamedTuple
 
+from battlebook.reports.fanning import fanned
 from battlebook.systems.massive.by_hand import touching
 from battlebook.systems.massive.state import Area, Going, Massive, Status, Unit
 from battlebook.systems.massive.terrain import inside
@@ -14,6 +15,7 @@ from battlebook.systems.massive.wording import shown
 WIDE, HIGH, HIGH_OVER_CHARTS = 700, 440, 330
 # In pixels.
 TOKEN = 8  # Half a token's width, with a margin.
+FAN_STEP = 9  # Between the tokens of units that stand on one spot.
 LETTER = 6.2
 LINE = 13
 KEY_LETTERS = 40  # In a line of the list of melees.
@@ -98,7 +100,7 @@ class Box(NamedTuple):
 class Label(NamedTuple):
     """A unit's name and ratings. The offset from its token to the label's nearer end is in pixels."""
 
-    token: tuple[float, float]
+    token: tuple[float, float]  # Where it is drawn, which is a little aside if another stands there too.
     east: float
     south: float
     width: float
@@ -131,7 +133,7 @@ def melee_key(state: Massive, units: list[Unit], frame: Frame) -> Key | None:
     wide, high = LETTER * 0.9 * max(map(len, lines)) + 8, LINE * (len(lines) + 1) + 6
     left, top, width, height = (feet / frame.pixel for feet in frame[:4])
     corners = [Box(x, y, x + wide, y + high) for x in (left, left + width - wide) for y in (top, top + height - high)]
-    tokens = [_token(unit, frame) for unit in units]
+    tokens = [_token(*spot) for spot in _spots(units, frame).values()]
     return Key(lines, min(corners, key=lambda corner: sum(map(corner.overlaps, tokens))))
 
 
@@ -143,8 +145,13 @@ def _placed(state: Massive, unit: Unit) -> str:
     return f"{unit.name} ({ground})" if (ground := ground_under(state, unit)) else unit.name
 
 
-def _token(unit: Unit, frame: Frame) -> Box:
-    x, y = unit.x / frame.pixel, unit.y / frame.pixel
+def _spots(units: list[Unit], frame: Frame) -> dict[str, tuple[float, float]]:
+    """Where each unit's token is drawn, in pixels."""
+    points = fanned(((unit.x / frame.pixel, unit.y / frame.pixel) for unit in units), FAN_STEP)
+    return {unit.key: point for unit, point in zip(units, points, strict=True)}
+
+
+def _token(x: float, y: float) -> Box:
     return Box(x - TOKEN, y - LINE / 2, x + TOKEN, y + LINE / 2)
 
 
@@ -182,8 +189,8 @@ def spread(
 ) -> dict[str, Label]:
     """Labels that cover no token, reserved box or other label. While a unit stands still, its label stays if it can."""
     pixel = frame.pixel
-    tokens = {unit.key: (unit.x / pixel, unit.y / pixel) for unit in units}
-    taken = [*reserved, *(_token(unit, frame) for unit in units)]
+    tokens = _spots(units, frame)
+    taken = [*reserved, *(_token(*spot) for spot in tokens.values())]
 
     def is_free(label: Label) -> bool:
         box = label.box

@@ -3,6 +3,11 @@
 from battlebook.systems.story import actions, basics, cues, ending, menus, narration, rewards, rows, state, superiority
 from battlebook.systems.story.wording import action_name
 
+
+def remaining(hero: state.Character) -> tuple[int, int] | None:
+    return None if hero.status == state.Status.WITHDRAWN else (hero.hit_points, hero.full_hit_points)
+
+
 VOCABULARY = {
     "HEALING": state.HEALING,
     "IN_A_FIGHT": state.IN_A_FIGHT,
@@ -29,6 +34,7 @@ VOCABULARY = {
     "patient_of": actions.patient_of,
     "penalty": basics.penalty,
     "reckoning": narration.reckoning,
+    "remaining": remaining,
     "round_cues": cues.round_cues,
     "shared_rewards": rewards.shared,
     "slip_of": rewards.slip,
