@@ -1,5 +1,6 @@
 """What is coming, and how near each objective is."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -31,6 +32,13 @@ def _fall(state: Eventful, mark: Mark, line: wording.Progress) -> wording.Progre
     return wording.Progress(f"{line.text}, {minus(left)} of {full:,} left", full - left, full) if full else line
 
 
+def words_and_figures(text: str) -> tuple[str, str]:
+    """Splits `Horde holds the gate: 2 of 4 rounds` before its first measure."""
+    measure = re.search(r"\S*\d(% lost,)? of \d", text)
+    at = measure.start() if measure else len(text)
+    return text[:at], text[at:]
+
+
 class Events(BattlePanel):
     """A card for each objective, event and arrival, which opens on a click. With none, it takes no room."""
 
@@ -47,6 +55,7 @@ class Events(BattlePanel):
             "arrivals": state.arrivals,
             "progress": partial(progress, state),
             "has_come": lambda arrival: shows(state, Mark(arrival.awaited.cell, arrival.present)),
+            "words_and_figures": words_and_figures,
             "prize": wording.prize,
             "expected": wording.expected,
             "newcomer": wording.newcomer,

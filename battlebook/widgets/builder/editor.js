@@ -1,4 +1,4 @@
-// Uploads, pasted cells, and boxes that answer as they are typed in.
+// Uploads, pasted cells, and boxes that answer as they are typed in or left.
 
 // One byte past the limit is enough for Python to refuse the file, and a huge message would drop the connection.
 const MOST_BYTES = 5 * 1024 * 1024 + 1;
@@ -15,6 +15,13 @@ function extend({ root, send }) {
     };
     reader.readAsDataURL(file.slice(0, MOST_BYTES));
   });
+  // Every other box counts once it is left, so a pair that is filled in does not wait for its Add.
+  root.addEventListener("focusout", ({ target: { form }, relatedTarget }) => {
+    if (!form?.matches("[data-do=enter]") || form.contains(relatedTarget) || !document.hasFocus()) return;
+    if (form.elements.key.value.trim() && form.elements.value.value.trim()) form.requestSubmit();
+  });
+  // Safari gives a button no focus, so pressing Add would look like leaving, and add twice.
+  root.addEventListener("mousedown", (event) => event.target.matches("[data-do=enter] button") && event.preventDefault());
   const typing = new WeakMap();
   root.addEventListener("input", ({ target }) => {
     const { live, ...data } = target.dataset;
