@@ -14,7 +14,8 @@ def test_an_event_goes_whole_from_the_builder_to_the_table(lab):
     copy.write_text((lab.folder / "scenarios/emberwick.yaml").read_text().replace("Emberwick until dawn", "A plot"))
     try:
         page = lab.open("build")
-        page.get_by_label("What to open").select_option(label="A plot")
+        listed = page.locator("option", has_text="A plot").get_attribute("value")
+        page.get_by_label("What to open").select_option(listed)
         page.get_by_role("button", name="Open", exact=True).click()
         expect(page.get_by_role("heading", name="A plot")).to_be_visible()
         page.locator(".bb-desk button", has_text="Events").click()

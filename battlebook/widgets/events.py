@@ -25,8 +25,8 @@ def _fall(state: Eventful, mark: Mark, line: wording.Progress) -> wording.Progre
     if shows(state, mark):
         return wording.Progress(line.text, 1, 1)
     who = state.find(mark.cell.key, Actor)
-    remaining = system_of(state).screen().vocabulary.get("remaining", lambda who: (0, 0))(who)
-    if remaining is None:
+    measure: Any = system_of(state).screen().vocabulary.get("remaining", lambda who: (0, 0))
+    if (remaining := measure(who)) is None:
         return wording.Progress(f"{who.name}: left without falling")
     left, full = remaining
     return wording.Progress(f"{line.text}, {minus(left)} of {full:,} left", full - left, full) if full else line
