@@ -25,7 +25,7 @@ sides:
       - {name: The engineer, melee: 5, ranged: 6, life_points: 38, armor: 4, drama_points: 2, stance: ranged}
       - {name: The old marine, melee: 8, ranged: 7, life_points: 54, armor: 9, drama_points: 2, stance: melee}
   - name: Corsairs
-    leader: {name: The commodore, intelligence: 3, influence: 4, willpower: 3, drama_points: 2}
+    leader: {name: The commodore, intelligence: 5, influence: 4, willpower: 3, drama_points: 2}
     drama: recover
     weapons:
       melee: {name: Boarding axe, damage: 15, multiplier: 2}
@@ -34,7 +34,7 @@ sides:
       - {name: Boarders, count: 50, constitution: 3, reported: 30 or so}
       - {name: Breachers, count: 10, constitution: 5}
     modifiers:
-      - {name: Better armed, value: 2}
+      - {name: Better armed, value: 3}
       - {name: Stun grenades, value: 2, once: true, round: 1}
     heroes:
       - {name: The first mate, melee: 8, ranged: 5, life_points: 50, armor: 6, stance: melee}

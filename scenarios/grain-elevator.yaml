@@ -36,6 +36,7 @@ sides:
     modifiers:
       - {name: Outnumbering, value: 4}
       - {name: Fear, value: 2}
+      - {name: Tireless, value: 2}
 events:
   - name: The generator fails
     when: {round: 3, chance: 40%}

@@ -96,6 +96,7 @@ class GameMaster(RuleBasedStateMachine):
         battle = self.battle
         before, lines = standing(battle), battle.lines
         done = panel.act(action, **data)
+        self.screen.controls.aide.worker.wait()
         if not done:
             assert panel.error
             assert standing(battle) == before

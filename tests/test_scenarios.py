@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import battlebook
 from battlebook import BattlebookError
 from battlebook.files.scenarios import loads
-from tests.kit import DATA, SCENARIOS, example
+from tests.kit import DATA, ROOT, SCENARIOS, example
 
 SIEGE = (DATA / "siege.yaml").read_text(encoding="utf-8")
 
@@ -86,3 +86,8 @@ def test_a_mangled_file_starts_a_battle_or_is_refused(path, where, cut, junk):
     at = int(where * len(text))
     with suppress(BattlebookError):
         assert battlebook.Battle(loads(text[:at] + junk + text[at + cut :])).prompt
+
+
+def test_the_manuals_paths_work_from_a_notebook(monkeypatch):
+    monkeypatch.chdir(ROOT / "notebooks" / "lessons")
+    assert battlebook.load("scenarios/dreadaxe-siege.yaml").title == "The Dreadaxe siege"

@@ -16,7 +16,7 @@ from battlebook.battle import Battle
 from battlebook.battle.saves import Caption, Save
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
-from battlebook.files.scenarios import load
+from battlebook.files.scenarios import gm_folder, load
 from battlebook.files.writing import save_scenario
 
 PACKAGE = Path(__file__).parent.parent
@@ -31,9 +31,7 @@ class Folder:
 
     @staticmethod
     def here() -> "Folder":
-        """The nearest folder with `scenarios/` in it, from the notebook upwards; failing that, the notebook's."""
-        start = Path.cwd()
-        return Folder(next((path for path in (start, *start.parents) if (path / "scenarios").is_dir()), start))
+        return Folder(gm_folder())
 
     @staticmethod
     def at(root: Path | None) -> "Folder":

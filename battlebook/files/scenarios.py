@@ -17,9 +17,20 @@ from battlebook.files.text import decode, read_bytes
 MAX_PROBLEMS = 5
 
 
+def gm_folder() -> Path:
+    """The nearest folder with `scenarios/` in it, from the notebook upwards; failing that, the notebook's."""
+    start = Path.cwd()
+    return next((path for path in (start, *start.parents) if (path / "scenarios").is_dir()), start)
+
+
 def load(path: str | PathLike[str]) -> Scenario:
-    """Reads a scenario file. Anything wrong with it is reported by file and line."""
+    """Reads a scenario file. Anything wrong with it is reported by file and line.
+
+    A path that begins with `scenarios/` counts from the GM's folder, so that it works in any notebook there.
+    """
     path = Path(path)
+    if path.parts[:1] == ("scenarios",):
+        path = gm_folder() / path
     return loads(decode(read_bytes(path), path.name), path.name, path.parent)
 
 
