@@ -136,6 +136,9 @@ def sweep(frame: pd.DataFrame) -> Any:
 
 
 def balance(frame: pd.DataFrame) -> Any:
+    if frame.attrs.get("played_well"):
+        frame = frame.copy()
+        frame.attrs["outcome"] += ", played well"
     wanted = alt.Chart(alt.InlineData([{"chance": frame.attrs["wanted"]}])).encode(y=_chance(frame))
     label = wanted.mark_text(text="wanted", align="left", dx=4, dy=-7).encode(x=alt.value(0))
     return sweep(frame) + wanted.mark_rule(strokeDash=[4, 3]) + label

@@ -4,12 +4,13 @@ All variants meet the same dice, so a difference is much sharper than either of 
 `battlebook.charts.whatif` has a chart for each tool, under the same name.
 """
 
+from battlebook.whatif.balancing import balance
 from battlebook.whatif.choices import advice
 from battlebook.whatif.comparison import compare, what_matters
 from battlebook.whatif.hindsight import compare_lines, luck, turning_points
 from battlebook.whatif.playing_well import played_well
 from battlebook.whatif.rewinding import rewind
-from battlebook.whatif.sweeps import balance, sweep
+from battlebook.whatif.sweeps import sweep
 from battlebook.whatif.variants import knobs, variant
 
 __all__ = [

@@ -1,11 +1,11 @@
-"""The odds over a range of values, and the value that gives the odds you want."""
+"""The odds over a range of values."""
 
 import math
 import threading
 from collections import deque
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor, Future
-from itertools import islice, pairwise, product
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ import pandas as pd
 
 from battlebook.engine.errors import BattlebookError
 from battlebook.whatif.idle import why_idle
-from battlebook.whatif.knob import Knob, Value, setting
+from battlebook.whatif.knob import Knob, Value
 from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
 from battlebook.whatif.variants import Source, Subject
 
@@ -56,7 +56,7 @@ def sweep(
     if len(axes) != len(values) or len(axes) not in (1, 2) or not 1 <= total <= MAX_POINTS:
         raise BattlebookError(f"A sweep takes one knob or two different ones, and from 1 to {MAX_POINTS:,} points.")
 
-    rows = _measured(subject, axes, goal, battles, seed, progress, executor, cancel)
+    rows = measure_points(subject, axes, goal, battles, seed, progress, executor, cancel)
     if rows and all(row[-1] for row in rows):
         raise BattlebookError(rows[0][-1])
     frame = pd.DataFrame(rows, columns=[*axes, "chance", "margin", "problem"])
@@ -70,7 +70,7 @@ def sweep(
     return frame
 
 
-def _measured(
+def measure_points(
     subject: Subject,
     axes: dict[str, list[Value]],
     goal: Goal,
@@ -110,84 +110,3 @@ def _measured(
 
 def _result(task: "Future[Chance] | Chance") -> Chance:
     return task if isinstance(task, Chance) else task.result()
-
-
-def balance(
-    source: Source,
-    knob: str,
-    chance: float,
-    outcome: str | None = None,
-    between: tuple[float, float] | None = None,
-    tolerance: float = 0.03,
-    battles: int = 10_000,
-    seed: int = 0,
-    progress: Progress = no_progress,
-) -> pd.DataFrame:
-    """Looks for the value of a knob at which the outcome has that chance, give or take `tolerance`.
-
-    More need not be better, so the whole range is tried. `attrs["value"]` is the answer, or None if there is
-    none, and `attrs["verdict"]` says so in words.
-    """
-    if not 0 < chance < 1:
-        raise BattlebookError(f"The wanted chance should be between 0 and 1, such as 0.6, not {chance:g}.")
-    subject = Subject.of(source)
-    turned, goal = subject.knob(knob), Goal.of(subject.baseline, outcome)
-    found: dict[Any, Chance] = {}
-    refused: dict[Any, str] = {}
-
-    def attempt(values: list[Value], battles: int) -> None:
-        for value, *measured, problem in _measured(subject, {turned.name: values}, goal, battles, seed, progress):
-            if problem:
-                refused[value] = problem
-            else:
-                found[value] = Chance(*measured)
-
-    def miss(value: Any) -> float:
-        return abs(found[value].chance - chance)
-
-    def crosses(a: Any, b: Any) -> bool:
-        return a in found and b in found and (found[a].chance < chance) != (found[b].chance < chance)
-
-    low, high = (0, 0) if turned.options else between or turned.span()
-    attempt(grid(turned, low, high), battles)
-    if not turned.options and low <= turned.value <= high:  # type: ignore[operator]
-        attempt([turned.value], battles)  # The values allowed may be so few that the grid missed them all.
-    if not found:
-        raise BattlebookError(next(iter(refused.values())))
-    # A wide range was only sampled: look closer wherever the curve crosses the mark, and round its nearest point.
-    for _ in range(0 if turned.options else 6):
-        best, tried = min(found, key=miss), sorted([*found, *refused])
-        gaps = [(a, b) for a, b in pairwise(tried) if b - a > 1.5 * turned.step and (best in (a, b) or crosses(a, b))]
-        attempt([value for a, b in gaps[:6] for value in grid(turned, a, b, 11) if value not in tried], battles)
-    # The nearest of many estimates flatters itself, so the finalists are measured again with more battles.
-    finalists = sorted(found, key=miss)[:3]
-    attempt(finalists, 10 * battles)
-    best = min(finalists, key=miss)
-    rows = [(value, *found[value], miss(value) <= tolerance) for value in (found if turned.options else sorted(found))]
-    frame = pd.DataFrame(rows, columns=[turned.name, "chance", "margin", "fits"])
-    fits, shown = miss(best) <= tolerance, found[best].shown(10 * battles)
-    verdict = f"{turned.title}: {setting(best)} gives {goal.name} {shown} (±{100 * found[best].margin:.1f})."
-    note = ""
-    if not fits:
-        near = f"comes within {100 * tolerance:g} points of {chance:.0%}"
-        verdict = f"No {_searched(turned, list(found))} {near}. The nearest is {verdict}"
-        edge = min(refused, key=lambda value: 0 if turned.options else abs(value - best), default=None)
-        note = why_idle(subject, [turned], frame) or refused.get(edge, "")
-    frame.attrs = {
-        "outcome": goal.name,
-        "battles": battles,
-        "titles": {turned.name: turned.title},
-        "wanted": chance,
-        "value": best if fits else None,
-        "verdict": verdict,
-        "note": note,
-    }
-    return frame
-
-
-def _searched(knob: Knob, values: list[Any]) -> str:
-    if knob.options:
-        return "setting"
-    low, high = min(values), max(values)
-    sampled = len(values) < (high - low) / knob.step
-    return f"value from {low:g} to {high:g}{' that was tried' if sampled else ''}"

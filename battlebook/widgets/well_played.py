@@ -26,6 +26,7 @@ class WellPlayed:
         self.aim = ""
         self.chance = 0.0
         self.why_not = ""
+        self._source: Battle | Scenario | None = None  # None once there is no more to work out.
         self.worker = Worker(lock, self._failed)
         self._changed = changed
 
@@ -36,13 +37,22 @@ class WellPlayed:
             return ""
         if not 0 < self.chance < 1:
             return estimate(self.chance, self.odds.battles)
-        return f"{self.chance:.0%} ±{100 * margin(self.chance, self.odds.battles):.0f}"
+        return f"{self.chance:.0%} ±{100 * self.margin:.0f}"
+
+    @property
+    def margin(self) -> float:
+        return margin(self.chance, self.odds.battles) if self.odds else 1
 
     def start(self, source: Battle | Scenario | None) -> None:
         """With no source, it only forgets what it had."""
         self.odds = None
         self.why_not = ""
-        self.worker.start(self._job(source) if source else None)
+        self._source = source
+        self.give_way()
+
+    def give_way(self) -> None:
+        """Leaves the processor to other work for a moment, and then begins again. The figure so far stays."""
+        self.worker.start(self._job(self._source) if self._source else None)
 
     def _job(self, source: Battle | Scenario) -> Job:
         # The first figure and the click's own repaint come first.
@@ -63,13 +73,20 @@ class WellPlayed:
             odds = tally.fight_for(1, MOST_BATTLES)
             if odds.battles >= LEAST_BATTLES:
                 yield partial(self._show, odds, goal.name, sum(odds.outcomes[name] for name in goal.outcomes))
+        yield self._finish
+
+    def _finish(self) -> None:
+        self._source = None
 
     def _show(self, odds: Odds, aim: str, chance: float) -> None:
+        if self.odds and self.odds.battles >= odds.battles:
+            return
         self.odds = odds
         self.aim = aim
         self.chance = chance
         self._changed()
 
     def _failed(self, error: Exception) -> None:
+        self._finish()
         self.why_not = str(error)[:300]
         self._changed()

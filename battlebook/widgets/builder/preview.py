@@ -4,11 +4,14 @@ import threading
 from functools import partial
 from typing import Any
 
+import traitlets
+
 from battlebook.battle import Battle, Odds
 from battlebook.battle.position import Position, warm_up
 from battlebook.battle.simulation import Tally
 from battlebook.charts.style import outcome_colours
 from battlebook.widgets.base import Panel
+from battlebook.widgets.well_played import WellPlayed
 from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
 
 SEED = 1  # Every version of a draft meets the same luck, so a change in the odds comes from the edit.
@@ -18,26 +21,43 @@ class DraftOdds(Panel):
     template = "widgets/builder/odds.html"
     classes = "bb-odds"
 
+    _view_count = traitlets.Int(0).tag(sync=True)
+
     def __init__(self) -> None:
         self.battle: Battle | None = None
         self.odds: Odds | None = None
         self._shape: Odds | None = None
         self._lock = threading.RLock()
         self.worker = Worker(self._lock, self._failed)
+        self.well_played = WellPlayed(self._lock, self.redraw)
         super().__init__()
 
     def view(self) -> dict[str, Any]:
-        return {"odds": self.odds, "shape": self._shape, "colours": self.battle and outcome_colours(self.battle)}
+        return {
+            "odds": self.odds,
+            "shape": self._shape,
+            "colours": self.battle and outcome_colours(self.battle),
+            "well": self.well_played if self.battle and self.battle.system.command else None,
+        }
 
     def follow(self, battle: Battle | None) -> None:
         with self._lock:
             self.battle, self.odds, self.error = battle, None, ""
-            self.redraw()
+            self._play_well()
             self.worker.start(self._job(battle) if battle else None)
 
     def close(self) -> None:
         self.worker.start(None)
+        self.well_played.start(None)
         super().close()
+
+    @traitlets.observe("_view_count")
+    def _play_well(self, _: object = None) -> None:
+        """It costs too much to work out unseen."""
+        with self._lock:
+            seen = self.battle if self._view_count > 0 else None
+            self.well_played.start(seen.scenario if seen and seen.system.command else None)
+            self.redraw()
 
     def _job(self, battle: Battle) -> Job:
         warm_up(battle.system)

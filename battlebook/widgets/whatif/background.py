@@ -13,8 +13,9 @@ from battlebook import whatif
 from battlebook.battle import Battle
 from battlebook.battle.position import Position, warm_up
 from battlebook.battle.simulation import Tally, estimate
-from battlebook.engine.errors import BattlebookError
+from battlebook.engine.errors import BattlebookError, Gone
 from battlebook.engine.system import system_named
+from battlebook.whatif.choices import take
 from battlebook.whatif.trials import Progress
 from battlebook.widgets.base import Panel
 from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
@@ -89,20 +90,36 @@ class BackgroundPanel(Panel):
 
 
 class Advice(BackgroundPanel):
-    """What each open option is worth. It says nothing until asked, and forgets when the battle moves on."""
+    """What to do, and what each option is worth. It says nothing until asked, and forgets when the battle moves on."""
 
     template = "widgets/whatif/advice.html"
 
-    def __init__(self, battle: Battle) -> None:
+    def __init__(self, battle: Battle, applies: bool = True) -> None:
         self.battle = battle
+        self.applies = applies
         super().__init__(battle.lock)
         battle.watch(self._followed)
+
+    def view(self) -> dict[str, Any]:
+        view = super().view()
+        rows = view["rows"] or []
+        others = [row for row in rows if not row["stands"]]
+        clear = [row for row in others if abs(row["difference"]) > row["margin"]]
+        choices = {(row["who"], row["choice"]) for row in clear}
+        listed = [row for row in rows if row in clear or (row["stands"] and (row["who"], row["choice"]) in choices)]
+        return view | {"listed": listed, "left_out": len(others) - len(clear)}
 
     def do_ask(self) -> None:
         battle = self.battle.branch()
         options = sum(len(question.options) for question in battle.choices)
         # An answer at the table should come sooner than one in the lab.
         self.ask(Position.of(battle), 4 * options, lambda n, progress: whatif.advice(battle, None, n, 0, progress))
+
+    def do_apply(self, plan: str) -> None:
+        plans = [] if self.frame is None else self.frame.attrs["plans"]
+        if int(plan) >= len(plans):
+            raise Gone("The battle has moved on since that advice.")
+        take(self.battle, plans[int(plan)].picks)
 
     def _followed(self) -> None:
         if self.comm:

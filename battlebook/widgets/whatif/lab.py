@@ -54,7 +54,7 @@ class WhatIfLab(Group):
         results.on_keep = self.picker.relist
         tools: dict[str, Any] = {"Sliders": sliders, "What matters": WhatMatters(results)}
         tools |= {"Sweep": Sweep(results), "Balance": Balance(results, self.play_balanced)}
-        tools["Advice"] = Advice(here.branch() if isinstance(here, Battle) else Battle(here))
+        tools["Advice"] = Advice(here.branch() if isinstance(here, Battle) else Battle(here), applies=False)
         if isinstance(source, Battle):
             tools["Rewind"] = Rewind(results, source, step)
             tools["Luck"] = Hindsight(results, source)

@@ -1,5 +1,7 @@
 """Sliders for everything, with the baseline and the variant side by side."""
 
+import math
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
@@ -8,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import traitlets
 
 from battlebook.battle import Battle
 from battlebook.battle.position import Position, warm_up
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import printable, whole
+from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named
 from battlebook.files.folder import Folder
 from battlebook.whatif.comparison import Comparison
@@ -21,6 +25,7 @@ from battlebook.whatif.knob import Knob, Value
 from battlebook.whatif.variants import Source, Subject
 from battlebook.widgets.base import Group, Panel
 from battlebook.widgets.chart import Chart
+from battlebook.widgets.well_played import WellPlayed
 from battlebook.widgets.whatif.background import BackgroundPanel
 from battlebook.widgets.worker import QUICK, Job
 
@@ -119,6 +124,8 @@ class Knobs(Panel):
 class Results(BackgroundPanel):
     template = "widgets/whatif/results.html"
 
+    _view_count = traitlets.Int(0).tag(sync=True)
+
     def __init__(self, subject: Subject, folder: Folder | None, keeps: bool) -> None:
         self.subject, self._folder, self.keeps = subject, folder, keeps
         self.changes: dict[str, Value] = {}
@@ -126,8 +133,39 @@ class Results(BackgroundPanel):
         self.chart = Chart(charts.compare())
         self.on_keep: Callable[[], None] = lambda: None
         self._known: Any = None
-        super().__init__()
+        self.has_commander = system_named(subject.baseline.system).command is not None
+        self._variant: Scenario | Battle | None = None  # None while nothing is changed.
+        lock = threading.RLock()
+        self.well_before = WellPlayed(lock, self.redraw)
+        self.well_after = WellPlayed(lock, self.redraw)
+        super().__init__(lock)
         self.vary({})
+
+    @property
+    def plays_well(self) -> bool:
+        """A few sliders beside something else keep to the quick figure."""
+        return self.keeps and self.has_commander and not self.subject.baseline.over
+
+    def view(self) -> dict[str, Any]:
+        before = self.well_before
+        after = self.well_after if self.changes else before
+        return super().view() | {"before": before, "after": after, "doubt": math.hypot(before.margin, after.margin)}
+
+    def close(self) -> None:
+        self.well_before.start(None)
+        self.well_after.start(None)
+        super().close()
+
+    @traitlets.observe("_view_count")
+    def _play_well(self, _: object = None) -> None:
+        with self.lock:
+            self.well_before.start(self._if_seen(self.subject.source))
+            self.well_after.start(self._if_seen(self._variant))
+            self.redraw()
+
+    def _if_seen(self, source: Scenario | Battle | None) -> Scenario | Battle | None:
+        """Playing well costs too much to work out unseen."""
+        return source if self.plays_well and self._view_count > 0 else None
 
     @property
     def folder(self) -> Folder:
@@ -135,13 +173,17 @@ class Results(BackgroundPanel):
 
     def vary(self, changes: dict[str, Value], moving: bool = False) -> None:
         """Quick figures at once; sharper ones when the slider has come to rest."""
-        variant = self.subject.position(changes)
+        variant = self.subject.variant(changes) if changes else None
+        position = Position.of(variant) if variant else self.subject.baseline
         with self.lock:
             if changes != self.changes:
                 self.changes, self.kept, self.stale = changes, "", True
+                self._variant = variant
+                self.well_before.give_way()
+                self.well_after.start(self._if_seen(variant))
                 self.chart.add_class("bb-stale")
                 self.redraw()
-            self.worker.start(self._compare(variant, moving))
+            self.worker.start(self._compare(position, moving))
 
     def do_keep(self, values: dict[str, str]) -> None:
         variant, title = self.subject.variant(self.changes), values["title"].strip() or "Variant"

@@ -1,6 +1,7 @@
 """The what-if lab's other tabs. Each is a form, an answer in words, and a chart."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -116,7 +117,8 @@ class Balance(Tool):
 
         def work(battles: int, progress: Progress) -> pd.DataFrame:
             chance, outcome = int(wanted) / 100, values["outcome"]
-            return whatif.balance(subject, knob.name, chance, outcome, (low, high), battles=battles, progress=progress)
+            search = partial(whatif.balance, subject, knob.name, chance, outcome, (low, high), progress=progress)
+            return search(played_well=True) if values.get("play") == "well" else search(battles=battles)
 
         self.ask(self.subject.baseline, 150, work)
 
