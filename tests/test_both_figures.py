@@ -62,14 +62,17 @@ def test_a_slider_drops_the_variants_figure_and_keeps_the_baselines(tmp_path):
 
 
 def test_balance_played_well_finds_a_value_that_holds_on_other_dice():
-    siege = example("dreadaxe-siege")
-    frame = whatif.balance(siege, "Orcs/count", 0.5, between=(300, 2000), tolerance=0.1, battles=60, played_well=True)
-    variant = whatif.variant(siege, {"Orcs/count": frame.attrs["value"]})
-    assert whatif.played_well(variant, battles=60, seed=9).outcomes["Castle"] == pytest.approx(0.5, abs=0.25)
-    assert whatif.compare(variant, {}, battles=2000)["baseline"][0] < 0.25
+    # With the asset kept for round 2, plain tactics lose at every value. Spent at once, a large enough one wins.
+    asset = {"name": "Fireball", "value": 1, "once": True, "round": 2}
+    battle = battle_of(side("A", brains=8, willpower=-9, modifiers=[asset]), side("B", willpower=-9))
+    scenario = battle.scenario
+    assert whatif.balance(scenario, "Fireball", 0.95, tolerance=0.1, battles=50).attrs["value"] is None
+    frame = whatif.balance(scenario, "Fireball", 0.95, between=(0, 12), tolerance=0.1, battles=60, played_well=True)
+    variant = whatif.variant(scenario, {"Fireball": frame.attrs["value"]})
+    assert whatif.played_well(variant, battles=60, seed=9).outcomes["A"] > 0.75
     assert "played well" in frame.attrs["verdict"]
     assert "played well" in charts.balance(frame).to_json()
-    assert frame.attrs["outcome"] == "Castle"
+    assert frame.attrs["outcome"] == "A"
 
 
 def test_balance_played_well_says_when_no_value_will_do():
