@@ -6,6 +6,7 @@ from battlebook import Battle, odds, whatif
 from battlebook.battle.commanded import CommandedPosition
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
+from battlebook.whatif.choices import take
 from battlebook.widgets import Advice, well_played
 from battlebook.widgets.builder.preview import DraftOdds
 from battlebook.widgets.whatif.lab import WhatIfLab
@@ -134,3 +135,26 @@ def test_advice_with_nothing_to_gain_says_so():
     html = advised(battle).html
     assert "Keep the choices as they are" in html
     assert "Apply" not in html
+
+
+def test_advice_that_leads_to_a_second_choice_gives_the_chance_that_it_promised():
+    battle = Battle(example("tors-creek"), seed=3).play(1)
+    battle.edit("Win", at=9999)
+    battle.edit("Draw", at=round(odds(battle, 500, seed=1).means["Total points"]))
+    [plan] = whatif.advice(battle, battles=1000).attrs["plans"]
+    take(battle, plan.picks)
+    assert odds(battle, 1000, seed=0).outcomes["Draw"] == pytest.approx(plan.after)
+    assert plan.after > plan.before
+
+
+def test_the_labs_balance_aims_at_playing_well_and_can_be_cancelled(tmp_path):
+    tool = WhatIfLab(ambush().scenario, folder=tmp_path).tools["Balance"]
+    tool.act("choose", at="0", value="Fireball")
+    values = {"low0": "9", "high0": "9", "wanted": "99", "outcome": "A", "play": "well"}
+    tool.act("ask", values=values)
+    tool.act("cancel")
+    tool.worker.wait()
+    assert (tool.frame, tool.progress, tool.error) == (None, None, "")
+    tool.act("ask", values=values)
+    tool.worker.wait()
+    assert tool.frame.attrs["value"] == 9
