@@ -1,4 +1,5 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -16,16 +17,26 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def compile_everything():
+    """So that no test's wait depends on whether the rules were compiled before."""
+    kernels = [(system_named(name), commanded) for commanded in (True, False) for name in system_names()]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(lambda kernel: compile_apart(*kernel), kernels))
+
+
+def pytest_sessionstart(session):
+    # Otherwise each worker would compile the same rules.
+    if session.config.getoption("numprocesses", None):
+        compile_everything()
+
+
 @pytest.fixture(scope="session")
 def _lab(tmp_path_factory):
     from tests.lab import CHROMIUM, running_lab
 
     if not CHROMIUM:
         (pytest.fail if os.environ.get("BATTLEBOOK_NEEDS_BROWSER") else pytest.skip)("no Chromium on PATH")
-    # So that no test's wait depends on whether the rules were compiled before.
-    for name in system_names():
-        compile_apart(system_named(name))
-        compile_apart(system_named(name), commanded=True)
+    compile_everything()
     with running_lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
 

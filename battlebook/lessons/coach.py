@@ -9,6 +9,7 @@ from battlebook.battle import Battle
 from battlebook.engine.scenario import Scenario
 from battlebook.widgets.base import Group, discard
 from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.pace import pace_of
 from battlebook.widgets.screen import TableScreen
 
 USUAL = "Press the green button. The rule for this step is at the top of the Log, and Undo takes anything back."
@@ -24,6 +25,7 @@ class GuidedBattle(Group):
     """It is practice, so it is never saved."""
 
     children: tuple[Any, ...]
+    standing_tip = ""  # In place of the coaching, which is written for the first battle.
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -36,6 +38,17 @@ class GuidedBattle(Group):
         self.children = (self.coach, self.screen)
         for widget in old:
             discard(widget)
+
+
+class Match(GuidedBattle):
+    """The commander runs the enemy, and the table goes at its usual pace."""
+
+    standing_tip = "The commander leads the enemy. Make your own side's choices, then press the green button."
+
+    def begin(self) -> None:
+        super().begin()
+        pace_of(self.battle).teaching = False
+        self.screen.controls.aide.run_the_enemy(True)
 
 
 class Coach(BattlePanel):
@@ -52,6 +65,8 @@ class Coach(BattlePanel):
         battle = self.battle
         if battle.over:
             return AT_THE_END
+        if self.guided.standing_tip:
+            return self.guided.standing_tip
         question, tips = battle.question, coaching(battle.system.folder)
         keys = [question.what, question.rule] if question else []
         rolled = any(line.rolls for step in battle.steps if step.round == battle.round for line in step.lines)

@@ -9,7 +9,6 @@ from battlebook.battle import Battle
 from battlebook.battle.commander import Commander, Verdict, open_choices
 from battlebook.battle.dice import Faces, read_faces
 from battlebook.battle.position import warm_up
-from battlebook.engine.errors import BattlebookError
 from battlebook.widgets.worker import Job, Worker
 
 ENEMY = 1
@@ -59,12 +58,10 @@ class Aide:
             self.think(delay=0)
 
     def run_the_enemy(self, running: bool) -> None:
+        """If its rules are not yet compiled, it begins with the next press of a button."""
+        if running and self.ready:
+            self.battle.command(self._enemy, keep_picks=True)
         self.runs_the_enemy = running
-        try:
-            self._command_the_enemy()
-        except BattlebookError:
-            self.runs_the_enemy = False
-            raise
 
     @contextmanager
     def playing(self) -> Iterator[None]:
@@ -88,10 +85,14 @@ class Aide:
                 faces = battle.next(faces)
         return faces
 
+    @property
+    def _enemy(self) -> str:
+        return self.battle.system.sides(self.battle.now)[ENEMY]
+
     def _command_the_enemy(self) -> None:
         if self.runs_the_enemy and open_choices(self.battle, ENEMY, picked_too=False):
             warm_up(self.battle.system, commanded=True)
-            self.battle.command(self.battle.system.sides(self.battle.now)[ENEMY], keep_picks=True)
+            self.battle.command(self._enemy, keep_picks=True)
 
     def _job(self, delay: float) -> Job:
         # The click's own repaint and the odds come first.

@@ -9,6 +9,7 @@ from battlebook.charts.bars import Bar
 from battlebook.engine.log import counted, minus, signed
 from battlebook.engine.scenario import Scenario
 from battlebook.lessons.bench import Shown, Tone, chance_of, die, pick, slider, switch
+from battlebook.lessons.coach import Match
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise
 from battlebook.systems.cinematic.rules import SNIPER, THICK_OF_IT, success_levels
@@ -339,3 +340,4 @@ def bridge() -> Scenario:
 
 course.odds("bridge", bridge, "Knights/count", "minimum_loss")
 course.odds("house_rules", lambda: example("grain-elevator"), "hero_bonus", "roll_brains")
+course.parts["match"] = lambda: Match(example("boarding-action"))
