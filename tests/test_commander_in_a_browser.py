@@ -1,6 +1,8 @@
 """The commander's line under the green button, and the second figure of the odds, in a real JupyterLab."""
 
-from playwright.sync_api import expect
+import pytest
+
+expect = pytest.importorskip("playwright.sync_api").expect
 
 THINKING = 60_000
 

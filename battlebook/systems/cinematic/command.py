@@ -69,19 +69,19 @@ def _stance(battle: Cinematic, hero: Hero, stance: int) -> str:
 
 
 def _feat(battle: Cinematic, who: Hero | Side, spends: int) -> str:
-    return f"{who.name} {'spends a Drama Point on a Heroic Feat' if spends else 'keeps a Drama Point'}"
+    return f"{who.name}: {'spend a Drama Point on a Heroic Feat' if spends else 'keep a Drama Point'}"
 
 
 def _timing(battle: Cinematic, modifier: Modifier, use: int) -> str:
-    return f"{modifier.name} is {'used' if use == Use.NOW else 'held back'}"
+    return f"{modifier.name}: {'use it' if use == Use.NOW else 'hold it back'}"
 
 
 def _recovery(battle: Cinematic, side: Side, use: int) -> str:
-    return f"{side.name} {'keeps a Drama Point' if use == NO_RECOVERY else 'spends a Drama Point to cancel losses'}"
+    return f"{side.name}: {'keep a Drama Point' if use == NO_RECOVERY else 'spend a Drama Point to cancel losses'}"
 
 
 def _last_stand(battle: Cinematic, side: Side, broken: int) -> str:
-    return f"{side.name} {'retreats' if broken == Broken.RETREAT else 'fights on'} when morale fails"
+    return f"{side.name}: {'retreat' if broken == Broken.RETREAT else 'fight on'} when morale fails"
 
 
 COMMAND = Command(
