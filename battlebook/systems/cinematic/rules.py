@@ -215,17 +215,16 @@ def command(battle: Cinematic, side: Side) -> int:
 
 @rule
 def next_troop(battle: Cinematic) -> None:
-    while battle.turn < 2:
-        side = battle.sides[battle.turn]
-        if battle.troop == len(side.troops):
-            battle.turn, battle.troop = battle.turn + 1, 0
-            continue
-        troop = side.troops[battle.troop]
-        battle.troop += 1
-        if troop.count > 0 and fielded(troop):
-            endure(battle, side, troop)
-            if watched(battle):
-                return
+    for turn in range(battle.turn, 2):
+        side = battle.sides[turn]
+        for place in range(battle.troop, len(side.troops)):
+            troop = side.troops[place]
+            if troop.count > 0 and fielded(troop):
+                endure(battle, side, troop)
+                if watched(battle):
+                    battle.turn, battle.troop = turn, place + 1
+                    return
+        battle.troop = 0
     battle.turn, battle.phase = 0, Phase.LOSSES
 
 
@@ -328,6 +327,14 @@ def headcount(side: Side) -> tuple[int, int]:
     return left, starting
 
 
+@rule
+def stands(side: Side) -> bool:
+    for troop in side.troops:
+        if troop.count > 0 and fielded(troop):
+            return True
+    return False
+
+
 # Morale, and the end
 
 
@@ -344,8 +351,8 @@ def check_morale(battle: Cinematic) -> None:
 @rule
 def wiped_out(battle: Cinematic) -> bool:
     """Ends the battle if a side has no troops on the field."""
-    first_stands = headcount(battle.sides[0])[0] > 0
-    second_stands = headcount(battle.sides[1])[0] > 0
+    first_stands = stands(battle.sides[0])
+    second_stands = stands(battle.sides[1])
     if first_stands and second_stands:
         return False
     battle.outcome = 0 if first_stands else 1 if second_stands else DRAW
