@@ -9,6 +9,7 @@ from battlebook.charts.bars import Bar
 from battlebook.engine.log import percent, signed
 from battlebook.engine.state import words
 from battlebook.lessons.bench import Shown, Tone, chance_of, die, pick, slider, switch
+from battlebook.lessons.coach import Match
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise
 from battlebook.systems.massive import combat, wording
@@ -306,3 +307,6 @@ def predict_deaths(fate: str, size: int, face: int) -> Exercise:
         said,
         {dead + 1: "That rounds up. The dead round down.", said[0].rolls[0].total: "That is the percentage."},
     )
+
+
+course.parts["match"] = lambda: Match(example(course.first))
