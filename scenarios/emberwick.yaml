@@ -58,14 +58,14 @@ sides:
         powers: [{name: Fireball, rating: -3, morale: -1, range: 300, targets: 2, uses: 2}]
   - name: Horde
     units:
-      - {name: Redcaps, morale: 2, at: [1620, 420], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
-      - {name: Mudfeet, morale: 2, at: [1620, 880], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
-      - {name: Ratbiters, morale: 3, at: [1950, 520], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
-      - {name: Bonepickers, morale: 3, at: [1950, 860], creatures: [{name: Goblin, count: 150, cr: 1/4, range: 320}]}
-      - {name: Iron ranks, leader: 2, morale: 3, at: [1680, 580], creatures: [{name: Hobgoblin, count: 100, cr: 1/2}]}
-      - {name: Warlord's own, leader: 3, morale: 4, at: [1800, 740], creatures: [{name: Hobgoblin, count: 100, cr: 1/2}]}
-      - {name: Ogres, morale: 4, at: [1500, 680], creatures: [{name: Ogre, count: 12, cr: 2, speed: 40}]}
-      - {name: Worgs, hidden: true, morale: 3, at: [1040, 120], creatures: [{name: Worg, count: 40, cr: 1/2, speed: 50}]}
+      - {name: Redcaps, morale: 2, at: [1620, 420], creatures: [{name: Goblin, count: 180, cr: 1/4, range: 320}]}
+      - {name: Mudfeet, morale: 2, at: [1620, 880], creatures: [{name: Goblin, count: 180, cr: 1/4, range: 320}]}
+      - {name: Ratbiters, morale: 3, at: [1950, 520], creatures: [{name: Goblin, count: 180, cr: 1/4, range: 320}]}
+      - {name: Bonepickers, morale: 3, at: [1950, 860], creatures: [{name: Goblin, count: 180, cr: 1/4, range: 320}]}
+      - {name: Iron ranks, leader: 2, morale: 3, at: [1680, 580], creatures: [{name: Hobgoblin, count: 130, cr: 1/2}]}
+      - {name: Warlord's own, leader: 3, morale: 4, at: [1800, 740], creatures: [{name: Hobgoblin, count: 130, cr: 1/2}]}
+      - {name: Ogres, morale: 4, at: [1500, 680], creatures: [{name: Ogre, count: 18, cr: 2, speed: 40}]}
+      - {name: Worgs, hidden: true, morale: 3, at: [1040, 120], creatures: [{name: Worg, count: 55, cr: 1/2, speed: 50}]}
       - name: Red dragon
         arrives: 3
         leader: 4

@@ -142,7 +142,7 @@ sides:
         morale: 7
         at: [1540, 850]
         creatures:
-          - {name: Ogre, count: 13, cr: 2, speed: 40}
+          - {name: Ogre, count: 16, cr: 2, speed: 40}
       - name: Black Tusks
         commander: War chief
         leader: 3
@@ -183,7 +183,7 @@ sides:
         morale: 7
         at: [2000, 830]
         creatures:
-          - {name: Hill giant, count: 4, cr: 5, speed: 40, range: 240}
+          - {name: Hill giant, count: 5, cr: 5, speed: 40, range: 240}
       - name: Bugbears
         commander: Chief
         leader: 0
@@ -198,4 +198,4 @@ sides:
         morale: 8
         at: [1740, 1210]
         creatures:
-          - {name: Troll, count: 4, cr: 5}
+          - {name: Troll, count: 5, cr: 5}

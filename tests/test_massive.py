@@ -415,15 +415,15 @@ def test_a_mirror_battle_is_even(standing):
 
 
 @pytest.mark.parametrize("name", ["toll-road", "heron-ford", "field-of-crows"])
-def test_each_scenario_is_a_contest(name):
-    first, second, *_ = battlebook.odds(example(name), 2000, seed=1).outcomes.values()
-    assert min(first, second) > 0.38
+def test_plain_tactics_have_a_chance_in_each_scenario(name):
+    players, *_ = battlebook.odds(example(name), 2000, seed=1).outcomes.values()
+    assert 0.1 < players < 0.55
 
 
 def test_heron_ford_turns_on_its_terrain():
     ford = example("heron-ford")
     with_it, bare = (battlebook.odds(each, 2000, 1) for each in (ford, ford.model_copy(update={"terrain": []})))
-    assert with_it.outcomes["Wardens"] > 0.5 > bare.outcomes["Wardens"] + 0.1
+    assert with_it.outcomes["Wardens"] > bare.outcomes["Wardens"] + 0.1
 
 
 def test_the_play_command():

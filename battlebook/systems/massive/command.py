@@ -3,16 +3,26 @@
 from battlebook.engine.command import Choice, Command, Offers, offer, yes_or_no
 from battlebook.engine.state import words
 from battlebook.engine.verbs import rule
-from battlebook.systems.massive import combat, doctrine, powers, turns
+from battlebook.systems.massive import combat, doctrine, moves, powers, turns
 from battlebook.systems.massive.combat import MELEE, RANGED
 from battlebook.systems.massive.movement import allowance, enemies, gap, nearest
+from battlebook.systems.massive.moves import Way
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Side, Status, Unit
-from battlebook.systems.massive.terrain import FAR
+from battlebook.systems.massive.terrain import FAR, SLACK
 
 AN_ARMY = 800  # What a side's ratings are worth, all together.
 A_ROUND = 4  # The price of time, so that an army that is sure to win gets on with it.
 MOST_TARGETS = 6
+WAYS = {
+    Way.USUAL: "advance as usual",
+    Way.CLOSE: "close right in",
+    Way.WARY: "stop outside the enemy's charge",
+    Way.BACK: "fall back",
+    Way.GROUND: "make for cover or high ground",
+    Way.LEFT: "work round to the left",
+    Way.RIGHT: "work round to the right",
+}
 
 
 @rule
@@ -33,7 +43,7 @@ def orders(battle: Massive, unit: Unit, offers: Offers) -> None:
 def targets(battle: Massive, unit: Unit, offers: Offers) -> None:
     """The nearest few enemies that it could attack or go towards, and nobody, which spares a point of rating."""
     foes = enemies(battle, unit)
-    moves = allowance(unit) > 0 and not battle.moved
+    mobile = allowance(unit) > 0 and not battle.moved
     passed = (-1.0, NOBODY)
     for _ in range(MOST_TARGETS):
         nearest_left = (FAR, NOBODY)
@@ -41,10 +51,25 @@ def targets(battle: Massive, unit: Unit, offers: Offers) -> None:
             if is_seen(foe) and passed < (gap(unit, foe), index) < nearest_left:
                 nearest_left = (gap(unit, foe), index)
         feet, index = passed = nearest_left
-        if index != NOBODY and (moves or combat.open_attacks(battle, unit, foes[index], feet)):
+        if index != NOBODY and (mobile or combat.open_attacks(battle, unit, foes[index], feet)):
             offer(offers, index)
-    if moves or offers.count > 1 or combat.in_range(battle, unit, nearest(foes, unit.x, unit.y)[1]):
+    if mobile or offers.count > 1 or combat.in_range(battle, unit, nearest(foes, unit.x, unit.y)[1]):
         offer(offers, NOBODY)
+
+
+@rule
+def ways(battle: Massive, unit: Unit, offers: Offers) -> None:
+    feet = gap(unit, enemies(battle, unit)[battle.aimed])
+    offer(offers, Way.USUAL.value)
+    offer(offers, Way.BACK.value)
+    if feet > battle.reach + SLACK:
+        offer(offers, Way.WARY.value)
+        offer(offers, Way.LEFT.value)
+        offer(offers, Way.RIGHT.value)
+        if unit.order == Order.MARCH or doctrine.is_archer(unit):
+            offer(offers, Way.CLOSE.value)
+    if moves.good_ground(battle, unit) != NOBODY:
+        offer(offers, Way.GROUND.value)
 
 
 @rule
@@ -118,6 +143,10 @@ def _target(battle: Massive, unit: Unit, target: int) -> str:
     return f"{unit.name}: {'attack nobody' if target == NOBODY else f'go for {enemies(battle, unit)[target].name}'}"
 
 
+def _way(battle: Massive, unit: Unit, way: int) -> str:
+    return f"{unit.name}: {WAYS[Way(way)]}"
+
+
 def _weapon(battle: Massive, unit: Unit, kind: int) -> str:
     return f"{unit.name}: {'fight hand to hand' if kind == MELEE else 'shoot at close quarters'}"
 
@@ -138,6 +167,7 @@ COMMAND = Command(
     choices={
         "order": Choice(orders, _order),
         "target": Choice(targets, _target),
+        "move": Choice(ways, _way),
         "weapon": Choice(weapons, _weapon),
         "power": Choice(usable_powers, _power),
         "power_target": Choice(power_targets, _power_target),

@@ -18,7 +18,8 @@ from battlebook.systems.massive.combat import (
     rating,
     strength,
 )
-from battlebook.systems.massive.movement import enemies, gap, is_within, nearest, route
+from battlebook.systems.massive.movement import can_run_at, enemies, gap, is_cut_off, is_within, nearest, route
+from battlebook.systems.massive.moves import Way
 from battlebook.systems.massive.objectives import Stance
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Power, Status, Unit
@@ -28,6 +29,7 @@ from battlebook.systems.massive.walls import walled_off
 STEADY = 5  # With Leader Rating + Morale this high, a unit cannot rout.
 WAVERING = -2  # With it this low, a unit routs on more than one check in three.
 OUTMATCHED = 5
+LOST = 1.5  # The day is lost when the enemy's ratings come to this many times a side's own.
 HOPELESS = 10  # A unit with an objective spends no rating on a shot at a defence this much higher.
 MOST_NAMED = 12
 THROWN = 120  # A javelin's range. Those who carry nothing better would rather close in.
@@ -46,6 +48,37 @@ def is_broken(unit: Unit, foe: Unit) -> bool:
     shattered = 4 * strength(unit) <= unit.fresh_rating
     wavering = unit.morale < unit.fresh_morale and unit.leader + unit.morale <= WAVERING
     return (shattered or wavering) and strength(foe) >= strength(unit) + OUTMATCHED
+
+
+@rule
+def might(units: list[Unit]) -> int:
+    total = 0
+    for unit in units:
+        if is_seen(unit):
+            total += strength(unit)
+    return total
+
+
+@rule
+def gives_up(battle: Massive, unit: Unit, foe: Unit) -> bool:
+    """Even a broken unit tires those who attack it, so it stays while its side has a chance."""
+    return is_broken(unit, foe) and might(enemies(battle, unit)) >= LOST * might(battle.sides[unit.side].units)
+
+
+@rule
+def is_free(battle: Massive, unit: Unit, foe: Unit) -> bool:
+    """Whether it has a Charge to use as it likes, with no standing order, post or wall to keep to."""
+    if unit.order != Order.CHARGE or unit.standing != Order.NONE or battle.moved or len(battle.places) > 0:
+        return False
+    return objectives.stance(battle, unit, foe) == Stance.FIGHT
+
+
+@rule
+def manner(battle: Massive, unit: Unit, foe: Unit) -> Way:
+    """Archers who are already in range use a Charge to open the distance."""
+    if is_archer(unit) and is_free(battle, unit, foe) and gap(unit, foe) < unit.range - SLACK:
+        return Way.BACK
+    return Way.USUAL
 
 
 @rule
@@ -89,7 +122,7 @@ def order(battle: Massive, unit: Unit) -> Order:
         return Order.MARCH if objectives.destination(battle, unit) != NOBODY else Order.HOLD
     foe = enemies(battle, unit)[index]
     stance = objectives.stance(battle, unit, foe)
-    if unit.speed > 0 and stance != Stance.STAY and (is_broken(unit, foe) or not (unit.has_melee or unit.range)):
+    if unit.speed > 0 and stance != Stance.STAY and (gives_up(battle, unit, foe) or not (unit.has_melee or unit.range)):
         return Order.RETREAT
     walled = walled_off(battle, unit, foe)
     attacks = in_range(battle, unit, feet) & (RANGED if walled else BOTH)
@@ -101,12 +134,12 @@ def order(battle: Massive, unit: Unit) -> Order:
     if attacks & MELEE:
         return Order.CHARGE
     short = stand_off(battle, unit)
-    # An enemy that fights hand to hand can be expected to come part of the way.
-    within = unit.speed + (0 if is_archer(foe) else foe.speed) + SLACK
+    # The enemy may come part of the way, and a March could not strike it.
+    within = unit.speed + foe.speed + SLACK
     way = feet - short
     if stance != Stance.FIGHT and (stance == Stance.STAY or is_archer(unit) or walled):
         way = FAR
-    elif way <= within:
+    elif way <= within and (stance != Stance.FIGHT or walled or is_cut_off(battle, unit, foe, short)):
         way = route(battle, unit, foe.x, foe.y, short)
     if unit.speed > 0 and way <= unit.speed + SLACK:
         return Order.CHARGE
@@ -116,9 +149,9 @@ def order(battle: Massive, unit: Unit) -> Order:
         return Order.RALLY if holds_fire or (wants_to_rally(unit) and not attacks) else Order.HOLD
     if attacks:
         return Order.CHARGE if unit.speed > 0 and way < FAR else Order.HOLD
-    if unit.speed == 0 or wants_to_rally(unit):
-        return Order.RALLY
-    return Order.CHARGE if way <= within else Order.MARCH
+    if unit.speed > 0 and way <= within:
+        return Order.CHARGE
+    return Order.RALLY if unit.speed == 0 or wants_to_rally(unit) else Order.MARCH
 
 
 @rule
@@ -132,7 +165,7 @@ def has_a_fair_shot(battle: Massive, unit: Unit) -> bool:
 
 @rule
 def target(battle: Massive, unit: Unit) -> int:
-    """The enemy that is easiest to hit from where the unit stands; failing that, the nearest.
+    """The enemy that is easiest to hit, of those in range or that it can run at; failing that, the nearest.
 
     A March with no target makes for the unit's post.
     """
@@ -142,16 +175,17 @@ def target(battle: Massive, unit: Unit) -> int:
         return found
     if unit.order == Order.MARCH:
         return found if objectives.destination(battle, unit) == NOBODY else NOBODY
-    kind = weapon(unit, open_attacks(battle, unit, foes[found], feet))
+    runs = not is_archer(unit) and is_free(battle, unit, foes[found])
+    kind = MELEE if runs else weapon(unit, open_attacks(battle, unit, foes[found], feet))
     if not kind or (kind == RANGED and unit.order == Order.CHARGE and not battle.moved and not is_archer(unit)):
         return found
     best = 2 * SPENT
     best_feet = FAR
-    reach = float(battle.reach if kind == MELEE else unit.range)
+    reach = float(battle.reach if kind == MELEE else unit.range) + (unit.speed if runs else 0)
     for index, foe in enumerate(foes):
         if is_within(unit, foe, reach) and is_seen(foe) and (kind == RANGED or not walled_off(battle, unit, foe)):
             needed = defence(battle, unit, foe, kind) if strength(foe) else SPENT
-            if needed <= best:
+            if needed <= best and (not runs or can_run_at(battle, unit, foe)):
                 feet = gap(unit, foe)
                 if needed < best or feet < best_feet - SLACK:
                     found = index
@@ -215,8 +249,8 @@ def tactics(battle: Massive, chosen: Chosen) -> list[str]:
     if any(not unit.standing for unit in fielded):
         lines += [
             "Archers come within range, then hold and shoot. Others close in by the quickest route, and charge.",
-            "A unit attacks the enemy in range that is easiest to hit.",
-            "A unit that has lost Morale rallies when it has nobody to attack; one that is broken withdraws.",
+            "A unit attacks the enemy that is easiest to hit, of those in range or within its charge.",
+            "A unit that has lost Morale rallies when it has nobody to attack; a broken one leaves a lost battle.",
             *_aims(battle),
         ]
     if any(prepared.uses for unit in fielded for prepared in unit.powers):

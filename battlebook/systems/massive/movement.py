@@ -80,6 +80,19 @@ def _cost(battle: Massive, unit: Unit, ray: Ray, limit: float) -> float:
 
 
 @rule
+def can_run_at(battle: Massive, unit: Unit, foe: Unit) -> bool:
+    """Whether one straight move over open ground would bring it into contact."""
+    ray = towards(unit.x, unit.y, foe.x, foe.y, float(battle.reach))
+    return ray.length == 0 or (ray.length <= unit.speed + SLACK and worst_going(battle, unit, ray) == Going.NORMAL)
+
+
+@rule
+def is_cut_off(battle: Massive, unit: Unit, foe: Unit, short: float) -> bool:
+    """Whether the straight way to within `short` of it is blocked."""
+    return worst_going(battle, unit, towards(unit.x, unit.y, foe.x, foe.y, short)) == Going.BLOCKED
+
+
+@rule
 def _grazes(point: Waypoint, east: float, south: float) -> bool:
     """Whether a line through a corner leaves its area to one side, as each leg of a shortest route does."""
     before, after = point.before_x * south - point.before_y * east, point.after_x * south - point.after_y * east

@@ -5,9 +5,10 @@ from typing import NamedTuple
 from battlebook.engine.chances import at_least
 from battlebook.engine.events.rules import bring_arrivals
 from battlebook.engine.verbs import D10, D20, check, choose, note, rule, ruled
-from battlebook.systems.massive import combat, doctrine, events, movement, objectives, powers, sight, turns
+from battlebook.systems.massive import combat, doctrine, events, movement, moves, objectives, powers, sight, turns
 from battlebook.systems.massive.combat import BOTH, HIT, TELLING, lose_rating, rout, shift_morale
 from battlebook.systems.massive.movement import enemies, gap
+from battlebook.systems.massive.moves import Way
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Status, Unit
 from battlebook.systems.massive.terrain import SLACK, distance, to_the_edge
 from battlebook.systems.massive.walls import walled_off
@@ -173,26 +174,36 @@ def engage(battle: Massive, unit: Unit) -> None:
 
 @rule
 def close_in(battle: Massive, unit: Unit, target: int) -> int:
-    """Moves it towards its target or, on a March with none, its post. Another enemy that stops it is the new target."""
+    """Moves it by its target or, on a March with none, to its post. Another enemy that stops it is the new target."""
     foes = enemies(battle, unit)
+    spare = 0.0
     if target == NOBODY:
         post = objectives.destination(battle, unit) if unit.order == Order.MARCH else NOBODY
         if post == NOBODY:
             return NOBODY
         area = battle.terrain[post]
         x, y = area.x, area.y
-        short = to_the_edge(area, x, y) / 2
-        spare = 0.0
+        short = near_enough = to_the_edge(area, x, y) / 2
     else:
-        x, y = foes[target].x, foes[target].y
-        short = doctrine.stand_off(battle, unit)
-        spare = doctrine.held_back(unit)
-        kept_off = short <= battle.reach and walled_off(battle, unit, foes[target])
-        if gap(unit, foes[target]) <= short + SLACK and not kept_off:
+        foe = foes[target]
+        way = choose(battle, "move", unit, doctrine.manner(battle, unit, foe))
+        x, y = foe.x, foe.y
+        short = near_enough = float(battle.reach)
+        if way == Way.USUAL:
+            short = near_enough = doctrine.stand_off(battle, unit)
+            spare = doctrine.held_back(unit)
+        elif way == Way.WARY:
+            short = near_enough = moves.outside_charge(battle, foe)
+        elif way != Way.CLOSE:
+            x, y = moves.spot(battle, unit, foe, way)
+            short = 0.0
+            near_enough = float(max(unit.range, battle.reach))
+        kept_off = short <= battle.reach and walled_off(battle, unit, foe)
+        if short > 0 and gap(unit, foe) <= short + SLACK and not kept_off:
             return target
     unit.x, unit.y = movement.advance(battle, unit, x, y, short, spare)
     sight.look_around(battle)
-    if target == NOBODY or gap(unit, foes[target]) <= short + SLACK:
+    if target == NOBODY or gap(unit, foes[target]) <= near_enough + SLACK:
         return target
     met, room = movement.nearest(foes, unit.x, unit.y)
     return met if room <= battle.reach + SLACK else target

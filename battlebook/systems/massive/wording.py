@@ -10,9 +10,10 @@ from battlebook.engine.state import words
 from battlebook.engine.system import Stage
 from battlebook.engine.verbs import D20
 from battlebook.engine.wording import Option, Wording
-from battlebook.systems.massive import combat, objectives, powers, rules, turns
+from battlebook.systems.massive import combat, moves, objectives, powers, rules, turns
 from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
 from battlebook.systems.massive.movement import CLEAR, allowance, enemies, gap
+from battlebook.systems.massive.moves import Way
 from battlebook.systems.massive.rows import ratings
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import NOBODY, Circumstance, Massive, Order, Phase, Power, Side, Status, Unit
@@ -27,6 +28,14 @@ ORDERS = {
     Order.MARCH: "Move at twice the speed. No attack",
     Order.RALLY: "No move or attack. Roll to raise Morale",
     Order.RETREAT: f"Move away, and leave if over {CLEAR} ft from every enemy. Attacks on it have disadvantage",
+}
+WAYS = {
+    Way.USUAL: ("Advance", "as usual"),
+    Way.CLOSE: ("Close in", "all the way"),
+    Way.WARY: ("Stop short", "outside its charge"),
+    Way.BACK: ("Fall back", "from the nearest enemy"),
+    Way.LEFT: ("Go left", "facing the target"),
+    Way.RIGHT: ("Go right", "facing the target"),
 }
 
 
@@ -199,6 +208,14 @@ def target(battle: Massive, unit: Unit) -> list[Option]:
     if unit.order == Order.MARCH and (post := objectives.destination(battle, unit)) != NOBODY:
         return [*options, Option(NOBODY, battle.terrain[post].name, "the objective")]
     return [*options, Option(NOBODY, "Nobody", "no attack")]
+
+
+@wording.choice("move", "movement", quiet=True)
+def move(battle: Massive, unit: Unit) -> list[Option]:
+    options = [Option(way, label, detail) for way, (label, detail) in WAYS.items()]
+    if (ground := moves.good_ground(battle, unit)) != NOBODY:
+        options.append(Option(Way.GROUND, "Take ground", battle.terrain[ground].name))
+    return options
 
 
 def effect(power: Power) -> str:
