@@ -132,7 +132,7 @@ def test_the_siege_played_well_is_won_more_often_than_with_one_fixed_plan():
 
 def test_played_well_can_be_asked_of_the_enemy():
     plain = battlebook.odds(clash(), 2000, seed=1).outcomes["Red"]
-    assert whatif.played_well(clash(), "Red", battles=100).outcomes["Red"] > plain + 0.1
+    assert whatif.played_well(clash(), "Red", battles=500).outcomes["Red"] > plain + margin(0.5, 500)
 
 
 def test_played_well_agrees_with_battles_that_the_commander_really_plays():

@@ -64,7 +64,7 @@ def flip(unit: Unit, name: str, round_: int) -> Edit:
 SCREEN = Screen(
     board=board,
     arrange=arrange,
-    choices={OrderPicker: frozenset({"order", "target", "weapon", "leave", "power", "power_target"})},
+    choices={OrderPicker: frozenset({"order", "target", "move", "weapon", "leave", "power", "power_target"})},
     roster="systems/massive/screen/roster.html",
     modifiers=modifiers,
     vocabulary=VOCABULARY,
