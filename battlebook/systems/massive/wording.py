@@ -56,7 +56,8 @@ def stage(battle: Massive) -> Stage:
                 return Stage(name, "Pass", "actions", f"{unit.name}: no order this round.", automatic=True)
             order = words(unit.order)
             action = f"{unit.name}: {order.title()}"
-            return Stage(name, action, order, f"{action}. {_plan(unit)}", automatic=is_idle(battle, unit))
+            power = " It also has a power to use or keep." if powers.any_usable(battle, unit) else ""
+            return Stage(name, action, order, f"{action}. {_plan(unit)}{power}", automatic=is_idle(battle, unit))
         case Phase.EVENTS:
             return events_stage(battle)
         case Phase.MORALE:
