@@ -17,7 +17,7 @@ outcomes:
   - {name: Barge lost, level: partial_loss, experience: 50 XP, description: You swim for it. It will be a hungry winter.}
   - name: Barge saved
     level: partial_win
-    at: 65
+    at: 105
     min_encounters: 4
     experience: 100 XP for the harvest
     money: 3d6+10

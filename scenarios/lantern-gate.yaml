@@ -17,20 +17,20 @@ superiority_award: 2
 coin: marks
 outcomes:
   - {name: Total Loss, experience: 100 XP, fame: -10, description: The gate is down before midnight.}
-  - {name: Complete Loss, at: 285, fame: -5, description: The beacon goes out with the roads still full.}
-  - {name: Partial Loss, at: 305, fame: -2, experience: 100 XP for the retreat, description: The wall is given up in good order.}
-  - {name: Strategic Loss, at: 320, money: 2d10, description: "The gate holds, but the Host finds the goat track."}
-  - {name: Strategic Victory, at: 335, money: 4d10, experience: 200 XP for the valley, description: The gate falls on an empty valley.}
-  - {name: Partial Win, at: 350, min_encounters: 18, money: 4d10+40, fame: 2, description: Dawn finds the beacon burning.}
+  - {name: Complete Loss, at: 520, fame: -5, description: The beacon goes out with the roads still full.}
+  - {name: Partial Loss, at: 550, fame: -2, experience: 100 XP for the retreat, description: The wall is given up in good order.}
+  - {name: Strategic Loss, at: 580, money: 2d10, description: "The gate holds, but the Host finds the goat track."}
+  - {name: Strategic Victory, at: 610, money: 4d10, experience: 200 XP for the valley, description: The gate falls on an empty valley.}
+  - {name: Partial Win, at: 640, min_encounters: 18, money: 4d10+40, fame: 2, description: Dawn finds the beacon burning.}
   - name: Complete Win
-    at: 366
+    at: 670
     min_encounters: 20
     money: 4d10+120
     fame: 5
     experience: 300 XP for the gate
     description: The Host leaves its baggage in the pass.
   - name: Total Win
-    at: 382
+    at: 700
     min_encounters: 22
     money: 1d100+400
     fame: 10

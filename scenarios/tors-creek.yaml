@@ -160,7 +160,7 @@ encounters:
     exposed: [1, 2, 4]
     opportunity: [1, 3]
     description: You lead the rush across the dry watercourse and up its far bank, into the stakes and the spears.
-party:  # A plan is only what the kit suggests, and what its odds assume.
+party:  # A plan is only what the kit suggests, and what its odds assume. The last phase is left to the score.
   - name: Brann
     constitution: 16
     hit_points: 34
@@ -170,7 +170,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     berserk: true
     superiority_points: 2
     checks: {athletics: 5, charisma: 1}
-    plan: [Front Line Clash!, Rest, Powerful Foe!, Rest]
+    plan: [Front Line Clash!, Rest, Powerful Foe!]
   - name: Sela
     constitution: 12
     hit_points: 27
@@ -182,7 +182,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     bandages: true
     salve: true
     checks: {conviction: 6, medical_aid: 5, persuade: 2, reason: 2}
-    plan: [Rest, Blessings, Brace!, Healing Others]  # She is away in phase 1, as Wick's runner.
+    plan: [Rest, Blessings, Brace!]  # She is away in phase 1, as Wick's runner.
   - name: Wick
     constitution: 10
     hit_points: 21
@@ -193,7 +193,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     checks: {stealth: 7, perception: 4, persuade: 5, intelligence: 2}
     missions: [Battle Plan]
     runner: Sela
-    plan: [Fight!, Rally!, Rest, Rally!]
+    plan: [Fight!, Rally!, Rest]
   - name: Ilya
     constitution: 13
     hit_points: 22
@@ -204,7 +204,7 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     bandages: true
     checks: {stealth: 4, perception: 5, medical_aid: 2}
     missions: [How encompassing]
-    plan: [Rest, Covering Fire, Rest, Skirmish]  # With no runner, she misses phase 1.
+    plan: [Rest, Covering Fire, Rest]  # With no runner, she misses phase 1.
   - name: Dorn
     constitution: 15
     hit_points: 32
@@ -214,4 +214,4 @@ party:  # A plan is only what the kit suggests, and what its odds assume.
     charisma: 12
     superiority_points: 3
     checks: {athletics: 4, persuade: 1}
-    plan: [Flank Attack!, Rest, Strong Defense, Weak Defense]
+    plan: [Flank Attack!, Rest, Strong Defense]

@@ -24,7 +24,7 @@ ROOT = Path(__file__).parent.parent
 NOTEBOOKS = [ROOT / "notebooks/start.ipynb", *sorted(ROOT.glob("notebooks/lessons/*.ipynb"))]
 SYSTEMS = ["cinematic", "massive", "story"]
 # These start odds in the background.
-WITH_ODDS = {"battle", "bridge", "house_rules", "volleys", "creek"}
+WITH_ODDS = {"battle", "challenge", "bridge", "house_rules", "volleys", "creek"}
 
 
 def part(system, name):

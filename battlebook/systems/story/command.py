@@ -9,8 +9,9 @@ from battlebook.systems.story.cues import level_name
 from battlebook.systems.story.ending import party_total
 from battlebook.systems.story.state import NOBODY, Character, Part, Status, Story
 
-A_POINT = 3
-A_FALL, A_DEATH = 40, 120
+A_POINT = 1
+A_FALL = 40
+A_DEATH = 120
 
 
 @rule
@@ -45,7 +46,10 @@ def missions(battle: Story, _: Story, offers: Offers) -> None:
 
 @rule
 def worth(battle: Story, side: int) -> int:
-    total = A_POINT * party_total(battle)
+    points = party_total(battle) + battle.factor
+    if len(battle.outcomes) > 1:  # Nobody is risked for points that no outcome needs.
+        points = min(points, battle.outcomes[len(battle.outcomes) - 1].at)
+    total = A_POINT * points
     for hero in battle.party:
         if hero.dead:
             total -= A_DEATH

@@ -164,7 +164,7 @@ def choose_action(battle: Story, hero: Character) -> None:
             if watched(battle):
                 return
     if battle.part == Part.TITLE:
-        action = choose(battle, "title", hero, doctrine.title(battle, wish))
+        action = choose(battle, "title", hero, doctrine.title(battle, hero, wish))
     hero.ready = battle.round + 1
     hero.deeds[battle.round].action = action
     if action == REST:

@@ -151,6 +151,6 @@ class StoryScenario(EventfulScenario, _StoryKeys):
         for hero in self.party:
             if 0 < len(hero.lacks) < 4:
                 notes.append(f"{hero.name} has no {' or '.join(hero.lacks)}, so chance stands in for quick combat.")
-            if hero.plan and len(hero.plan) != self.phases:
+            if len(hero.plan) > self.phases:
                 notes.append(f"{hero.name}'s plan covers {len(hero.plan)} of {self.phases} phases.")
         return notes

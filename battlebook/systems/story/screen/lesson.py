@@ -8,12 +8,14 @@ from battlebook.battle import Battle
 from battlebook.charts.bars import Bar
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted, minus, signed
+from battlebook.engine.scenario import Scenario
 from battlebook.lessons.bench import Shown, Tone, bands, chance_of, die, pick, slider
 from battlebook.lessons.course import Course, example, lines, sketch
 from battlebook.lessons.panels import Exercise, Quotation
 from battlebook.systems.story import basics, ending, narration
 from battlebook.systems.story.cues import level_name
 from battlebook.systems.story.edits import Help
+from battlebook.systems.story.screen.challenge import Challenge
 from battlebook.systems.story.screen.panels import EncounterPicker
 from battlebook.widgets import Roster
 from battlebook.widgets.base import Group
@@ -292,3 +294,16 @@ def predict_outcome(face: int, points: int, survived: int) -> Exercise:
         options=["Lose", "Draw", "Win"],
         working=found.working,
     )
+
+
+# A score to beat
+
+
+def graded_barge() -> Scenario:
+    """The harvest barge, where every 10 points save more of the grain."""
+    keys = example("harvest-barge").model_dump(mode="json", exclude_none=True)
+    saved = [{"name": f"{counted(carts, 'cartload')} saved", "at": 50 + 10 * carts} for carts in range(1, 11)]
+    return sketch(**keys | {"outcomes": [keys["outcomes"][0], *saved]})
+
+
+course.parts["challenge"] = lambda: Challenge(graded_barge())

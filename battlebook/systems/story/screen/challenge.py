@@ -1,0 +1,86 @@
+"""The end of the lesson: the learner and the commander each play one battle, on the same dice."""
+
+from functools import partial
+from typing import Any
+
+from battlebook.battle import Battle
+from battlebook.battle.commander import open_choices
+from battlebook.battle.position import warm_up
+from battlebook.engine.scenario import Scenario
+from battlebook.systems.story.ending import party_total
+from battlebook.widgets.base import Group, discard
+from battlebook.widgets.battle_panel import BattlePanel
+from battlebook.widgets.screen import TableScreen
+from battlebook.widgets.worker import Job, Worker
+
+
+def commanded(scenario: Scenario, seed: int) -> Battle:
+    battle = Battle(scenario, seed)
+    while not battle.over:
+        if open_choices(battle, 0):
+            battle.command()
+        else:
+            battle.next()
+    return battle
+
+
+def result(battle: Battle) -> str:
+    return f"{battle.outcome}, with {party_total(battle.now) + battle.now.factor} points"
+
+
+class Challenge(Group):
+    """It is practice, so it is never saved."""
+
+    children: tuple[Any, ...]
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        super().__init__([], "bb-guided", column=True)
+        self.begin()
+
+    def begin(self) -> None:
+        old = self.children
+        self.battle = Battle(self.scenario)
+        self.score = ScoreToBeat(self)
+        self.children = (self.score, TableScreen(self.battle))
+        for widget in old:
+            discard(widget)
+
+
+class ScoreToBeat(BattlePanel):
+    template = "lessons/coach.html"
+    classes = "bb-coach"
+
+    def __init__(self, challenge: Challenge) -> None:
+        self.challenge = challenge
+        self.rival: Battle | None = None
+        self.why_not = ""
+        super().__init__(challenge.battle)
+        self.worker = Worker(self.battle.lock, self._failed)
+        self.worker.start(self._job())
+
+    @property
+    def tip(self) -> str:
+        if not self.rival:
+            return self.why_not or "The commander is playing this battle too. You need not wait for it."
+        if not self.battle.over:
+            return f"The score to beat is the commander's: {result(self.rival)}."
+        lead = self.battle.now.outcome - self.rival.now.outcome
+        verdict = "You beat the commander" if lead > 0 else "The commander did better" if lead else "It is a tie"
+        return f"{verdict}. You: {result(self.battle)}. The commander: {result(self.rival)}."
+
+    def do_again(self) -> None:
+        self.challenge.begin()
+
+    def _job(self) -> Job:
+        warm_up(self.battle.system)
+        warm_up(self.battle.system, commanded=True)
+        yield partial(self._show, commanded(self.battle.scenario, self.battle.seed))
+
+    def _show(self, rival: Battle) -> None:
+        self.rival = rival
+        self.redraw()
+
+    def _failed(self, error: Exception) -> None:
+        self.why_not = str(error)
+        self.redraw()
