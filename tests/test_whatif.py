@@ -192,7 +192,7 @@ def test_advice_weighs_choices_and_not_their_results():
 def test_advice_looks_at_a_draw_when_a_win_is_out_of_reach():
     battle = Battle(example("tors-creek"), seed=3).play(1)
     battle.edit("Win", at=9999)
-    battle.edit("Draw", at=round(battlebook.odds(battle, 500, seed=1).means["Total points"]))
+    battle.edit("Draw", at=200)  # Hard enough that one choice matters.
     frame = whatif.advice(battle, battles=300)
     assert set(frame["outcome"]) == {"Draw or better"}
     assert frame["difference"].abs().max() > 0.1

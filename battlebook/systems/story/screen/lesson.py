@@ -303,7 +303,8 @@ def graded_barge() -> Scenario:
     """The harvest barge, where every 10 points save more of the grain."""
     keys = example("harvest-barge").model_dump(mode="json", exclude_none=True)
     saved = [{"name": f"{counted(carts, 'cartload')} saved", "at": 50 + 10 * carts} for carts in range(1, 11)]
-    return sketch(**keys | {"outcomes": [keys["outcomes"][0], *saved]})
+    keys["outcomes"] = [keys["outcomes"][0], *saved]
+    return sketch(**keys)
 
 
 course.parts["challenge"] = lambda: Challenge(graded_barge())
