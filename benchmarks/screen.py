@@ -12,7 +12,7 @@ import nbformat
 
 from battlebook.files.writing import save_scenario
 from benchmarks.cases import CASES, endless_siege
-from tests.lab import running_lab
+from tests.helpers.lab import running_lab
 
 STOCK = """
 import random, altair as alt, ipywidgets, pandas as pd

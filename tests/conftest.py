@@ -32,7 +32,7 @@ def pytest_sessionstart(session):
 
 @pytest.fixture(scope="session")
 def _lab(tmp_path_factory):
-    from tests.lab import CHROMIUM, running_lab
+    from tests.helpers.lab import CHROMIUM, running_lab
 
     if not CHROMIUM:
         (pytest.fail if os.environ.get("BATTLEBOOK_NEEDS_BROWSER") else pytest.skip)("no Chromium on PATH")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from battlebook.files.folder import Folder
-from tests.kit import DATA, ROOT, command
+from tests.helpers.kit import DATA, ROOT, command
 
 SIEGE = DATA / "siege.yaml"
 

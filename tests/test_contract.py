@@ -14,7 +14,7 @@ from battlebook.battle.position import Position
 from battlebook.engine.system import system_named, system_names
 from battlebook.widgets import PlayersScreen, WhatIfLab
 from battlebook.widgets.base import discard, within
-from tests.kit import DATA, ROOT, SCENARIOS, act_at_random, ending, example, standing
+from tests.helpers.kit import DATA, ROOT, SCENARIOS, act_at_random, ending, example, standing
 
 EXPECTED = json.loads((DATA / "expected.json").read_text())
 

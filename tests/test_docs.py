@@ -7,7 +7,7 @@ import pytest
 
 from battlebook.files.folder import Folder
 from battlebook.files.scenarios import loads
-from tests.kit import ROOT, command
+from tests.helpers.kit import ROOT, command
 
 PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md"))]
 

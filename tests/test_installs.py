@@ -12,8 +12,8 @@ import tomllib
 
 import pytest
 
-from tests.kit import ROOT
-from tests.lab import running_lab
+from tests.helpers.kit import ROOT
+from tests.helpers.lab import running_lab
 
 pytestmark = pytest.mark.installs
 

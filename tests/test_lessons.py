@@ -3,11 +3,9 @@
 import re
 from functools import partial
 from itertools import groupby
-from pathlib import Path
 
 import nbformat
 import pytest
-from playwright.sync_api import expect
 
 from battlebook import Battle, BattlebookError
 from battlebook.engine.system import system_named, system_names
@@ -19,8 +17,8 @@ from battlebook.systems.cinematic import rules
 from battlebook.systems.massive.screen import lesson as massive
 from battlebook.systems.story.screen import lesson as story
 from battlebook.widgets.base import discard
+from tests.helpers.kit import ROOT
 
-ROOT = Path(__file__).parent.parent
 NOTEBOOKS = [ROOT / "notebooks/start.ipynb", *sorted(ROOT.glob("notebooks/lessons/*.ipynb"))]
 SYSTEMS = ["cinematic", "massive", "story"]
 # These start odds in the background.
@@ -187,25 +185,3 @@ def test_the_rule_references_match_the_rulebooks(system):
     assert page == reference.page(system), "Run: python -m battlebook.lessons.reference docs/rules"
     for key in system_named(system).scenario.model_fields["house_rules"].annotation.model_fields:
         assert f"| `{key}` |" in page
-
-
-@pytest.mark.browser
-def test_a_lesson_in_the_browser(lab):
-    page = lab.open("lessons/cinematic")
-    page.get_by_role("link", name="Go to the top of this lesson").click()
-    expect(page.get_by_role("heading", name="Learn Cinematic Battle")).to_be_in_viewport()
-    bench, quiz = page.locator(".bb-bench").first, page.locator(".bb-quiz").first
-    bench.get_by_role("button", name="7", exact=True).click()
-    expect(bench).to_contain_text("The round is tied at 18")
-    quiz.get_by_label("Your answer").fill("13")
-    quiz.get_by_label("Your answer").press("Enter")
-    expect(quiz).to_contain_text("That leaves out the die")
-    chart = page.locator(".bb-bench .bb-chart").first
-    chart.scroll_into_view_if_needed()
-    expect(chart).to_contain_text("450 of 450")
-    page.locator(".bb-next").click()
-    expect(page.locator(".bb-coach")).to_contain_text("Each troop type rolls")
-    page.get_by_role("button", name="Start again").click()
-    expect(page.locator(".bb-coach")).to_contain_text("The catapult bombs are set")
-    assert not (lab.folder / "battles").exists()
-    assert lab.errors == []

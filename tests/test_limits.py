@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.kit import DATA, command
+from tests.helpers.kit import DATA, command
 
 SIEGE = (DATA / "siege.yaml").read_text(encoding="utf-8")
 MASSIVE = (DATA / "three-a-side.yaml").read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_output
 
 from battlebook.files.folder import Folder
 from battlebook.lab.upgrading import upgrade_notebooks
-from tests.kit import DATA, ROOT
+from tests.helpers.kit import DATA, ROOT
 
 NO_ODDS = "from battlebook.widgets.worker import Worker\nWorker.start = lambda worker, job: None"
 

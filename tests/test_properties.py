@@ -14,7 +14,7 @@ from battlebook.engine.system import system_names
 from battlebook.whatif.knob import of_state
 from battlebook.whatif.variants import Subject, edits
 from battlebook.widgets.forms import filled_in
-from tests.kit import SMALL, act_at_random, ending, form_values, standing
+from tests.helpers.kit import SMALL, act_at_random, ending, form_values, standing
 
 
 def any_value(knob, luck):
