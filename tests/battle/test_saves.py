@@ -16,7 +16,7 @@ from battlebook.engine.system import system_names
 from battlebook.reports import players_view
 from battlebook.widgets import GameTable, PlayersScreen
 from tests.helpers.kit import DATA, ROOT, example, standing
-from tests.helpers.saves import battle, on_disk, posix
+from tests.helpers.saves import on_disk, posix
 
 
 @pytest.fixture
