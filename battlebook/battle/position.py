@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
 SLOW_BATCH = 8
+LINE, PAGE = 8, 512  # Of memory, in words.
 _warming = defaultdict[tuple[str, bool], threading.Lock](threading.Lock)
 
 
@@ -49,7 +50,7 @@ class Position:
         watch = [
             (row, packed.place(*at)) for row, measure in enumerate(_watched(state, measures)) for at in measure.fields
         ]
-        self._words = np.array(packed.words, np.int64)
+        self._words = np.array(packed.words + [0] * (-len(packed.words) % LINE), np.int64)
         self._watch = np.array(watch, np.int64)
         self._own_rules = [(packed.place(own, "_changes"), packed.place(own, "_address")) for own in state.own_rules]
 
@@ -139,9 +140,13 @@ class Position:
 
         from battlebook.engine.compiler.kernel import kernel
 
-        start = self._start()
-        # Padded, so that two threads' battles never share a cache line.
-        words = np.empty(len(start) + 32, np.int64)[16:-16]
+        # Some processors copy slowly unless both ends are aligned alike, and lie at different places in their pages.
+        # The padding also keeps two threads' battles out of one cache line.
+        size = len(self._words)
+        apart = (size // PAGE + 1) * PAGE + PAGE // 2
+        both = np.empty(apart + size + 2 * LINE, np.int64)
+        start, words = both[:size], both[apart : apart + size]
+        start[:] = self._start()
         try:
             kernel(self.system)(start, words, self._watch, out, seed_salt, first, self.last_round)
         except Exception:
