@@ -102,7 +102,7 @@ function renderPanel({ model, el }) {
   const waiting = new Map();
   const screen = () => el.closest(".bb-screen") ?? el;
   // With no table screen round it, a panel belongs with whatever else its cell shows.
-  const whole = () => el.closest(".bb-screen") ?? el.closest(".jp-OutputArea-output") ?? el;
+  const whole = () => el.closest(".bb-screen, .bb-players") ?? el.closest(".jp-OutputArea-output") ?? el;
   root.className = "bb-body";
   alert.setAttribute("role", "alert");
   el.classList.add("bb-panel");
@@ -167,6 +167,7 @@ function renderPanel({ model, el }) {
     morphChildren(root, template.content);
     // A log that has been scrolled back returns to its end when a line is added.
     if (scrolled && newest() !== before) scrolled.scrollTop = 0;
+    root.dispatchEvent(new Event("drawn"));
   };
   const warn = () => {
     alert.textContent = model.get("error");

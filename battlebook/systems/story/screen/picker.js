@@ -1,6 +1,6 @@
 // Each choice replaces the buttons that offered it, so the keyboard is handed on to whatever comes next.
 
-function extend({ model, root }) {
+function extend({ root }) {
   let following = false;
   const board = () => root.closest(".bb-story-board") ?? root;
   const onScreen = (selector) => root.closest(".bb-screen")?.querySelector(selector);
@@ -19,7 +19,8 @@ function extend({ model, root }) {
     grid.scrollTop += Math.min(0, box.top - top) + Math.max(0, box.bottom - bottom);
   };
   root.addEventListener("click", clicked);
-  model.on("change:html", () => {
+  // Not on the change of the HTML, which is drawn later if a button is still pressed.
+  root.addEventListener("drawn", () => {
     // The grid's buttons count too, but the board is not there yet when this panel is made.
     board().addEventListener("click", clicked);
     if (following && (document.activeElement === document.body || board().contains(document.activeElement))) {
