@@ -10,6 +10,8 @@ from pathlib import Path
 
 import nbformat
 
+from battlebook.battle.position import warm_up
+from battlebook.engine.system import system_named, system_names
 from battlebook.files.writing import save_scenario
 from benchmarks.cases import CASES, endless_siege
 from tests.helpers.lab import running_lab
@@ -39,10 +41,10 @@ LAB = """
 import battlebook, battlebook.widgets
 battlebook.widgets.WhatIfLab(battlebook.load("case.yaml"))
 """
-# The odds, and their chart, follow in the background; they are timed by the slider instead.
+# The odds, their chart and the commander's tip follow in the background. The odds are timed by the slider instead.
 CLICK = """async (stock) => {
   const screen = document.querySelector(".bb-screen"), began = performance.now();
-  const odds = ".bb-odds, .bb-page, .bb-charts > :last-child";
+  const odds = ".bb-odds, .bb-aide, .bb-page, .bb-charts > :last-child";
   const later = (node) => (node.closest ? node : node.parentElement)?.closest(odds);
   let painted = began;
   const observer = new MutationObserver((changes) => {
@@ -97,6 +99,9 @@ def clicks(page, stock=False):
 
 
 def main(only=""):
+    for name in system_names():
+        warm_up(system_named(name))
+        warm_up(system_named(name), commanded=True)
     with tempfile.TemporaryDirectory() as folder, running_lab(Path(folder)) as lab:
         stock = clicks(opened(lab, STOCK, ".bb-screen canvas, .bb-screen svg.marks"), stock=True)
         print(f"Stock JupyterChart redraws four charts in {stock:.0f} ms.\n")

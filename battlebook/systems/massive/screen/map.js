@@ -17,20 +17,20 @@ function holdPicture(model, root) {
 }
 
 // Keeps the acting unit in view on a long initiative track.
-function followTrack(model, root) {
+function followTrack(root) {
   const follow = () => {
     const now = root.querySelector(".bb-track [aria-current]");
     if (now) now.parentElement.scrollTop = now.offsetTop - now.offsetHeight - 1;
   };
-  model.on("change:html", follow);
+  root.addEventListener("drawn", follow);
   requestAnimationFrame(follow);
 }
 
 // A marker and a token are different elements, so the keyboard is handed from one to the other.
-function keepFocus(model, root) {
+function keepFocus(root) {
   let unit = null;
   root.addEventListener("keydown", ({ target }) => (unit = target.dataset.unit), true);
-  model.on("change:html", () => {
+  root.addEventListener("drawn", () => {
     if (unit && document.activeElement === document.body) {
       [...root.querySelectorAll(".bb-token")].find((token) => token.dataset.unit === unit)?.focus();
     }
@@ -66,9 +66,9 @@ function pan(root, send) {
 
 function extend({ model, root, send }) {
   holdPicture(model, root);
-  keepFocus(model, root);
+  keepFocus(root);
   pan(root, send);
-  followTrack(model, root);
+  followTrack(root);
   let held = null; // The token being moved, and where to, once it has left its place.
   const svg = () => root.querySelector("svg");
 
