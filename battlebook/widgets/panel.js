@@ -214,6 +214,8 @@ function renderPanel({ model, el }) {
       if (fresh) (fresh.focus(), fresh.select());
       else if (focusLost) screen().querySelector(".bb-next")?.focus({ preventScroll: true });
     });
+    // The press is over. Python can answer before the timer says so, and the answer must find its HTML drawn.
+    letGo();
   });
   // A moving slider has one message in flight at most, so a slow kernel never falls behind it.
   let [dragged, flying, overtaken] = [null, 0, false];
