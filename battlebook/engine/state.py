@@ -81,6 +81,13 @@ A = TypeVar("A", bound=Actor)
 
 
 @dataclass(kw_only=True, eq=False)
+class Playable(Actor):
+    """A unit, hero or character, whose choices a player may make from a seat."""
+
+    player: str = ""
+
+
+@dataclass(kw_only=True, eq=False)
 class OwnRule(Actor):
     """A house rule that the GM wrote, by its function's name."""
 

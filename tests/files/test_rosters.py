@@ -143,14 +143,15 @@ def test_any_other_date_is_refused_by_its_cell(typed):
 
 def test_a_party():
     sheet = (
-        "Character;Player;CON;HP;AC;To hit;Dmg;Stealth;Healer;Plan\nSela;Kim;12;20;14;+5;1d8 + 3;−1;x;Fight!, Rest\n"
+        "Character;Player;CON;HP;AC;To hit;Dmg;Stealth;Healer;Plan;Race\n"
+        "Sela;Kim;12;20;14;+5;1d8 + 3;−1;x;Fight!, Rest;Elf\n"
     )
     roster = read(sheet, "story")
     assert roster.entries == [
         {"name": "Sela", "constitution": 12, "hit_points": 20, "armor_class": 14, "attack": 5, "damage": "1d8 + 3"}
-        | {"checks": {"stealth": -1}, "healer": True, "plan": ["Fight!", "Rest"]}
+        | {"player": "Kim", "checks": {"stealth": -1}, "healer": True, "plan": ["Fight!", "Rest"]}
     ]
-    assert roster.notes == ["Column B ('Player') is not needed, or not known, so it is left out."]
+    assert roster.notes == ["Column K ('Race') is not needed, or not known, so it is left out."]
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,7 @@ class Champion(Model):
     """What it takes to join a battle as a hero."""
 
     name: Name
+    player: Name | None = None
     melee: Stat = 0
     ranged: Stat = 0
     life_points: Positive

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from battlebook.engine.events.state import Eventful
-from battlebook.engine.state import MAX_COUNT, Actor, editable, key_of
+from battlebook.engine.state import MAX_COUNT, Actor, Playable, editable, key_of
 from battlebook.engine.verbs import rule
 from battlebook.systems.cinematic import scenario as spec
 from battlebook.systems.cinematic.switches import Switches
@@ -70,7 +70,7 @@ class Modifier(Actor):
 
 
 @dataclass(kw_only=True, eq=False)
-class Hero(Actor):
+class Hero(Playable):
     melee: int = editable("melee")
     ranged: int = editable("ranged")
     life_points: int = editable("Life Points", result=True)
@@ -157,7 +157,8 @@ def new_hero(side: Side, hero: spec.Champion) -> Hero:
         life_points=hero.life_points - hero.wounds,
         down=hero.wounds >= hero.life_points,
         stance=Stance[hero.stance.upper()],
-        **hero.model_dump(include=set(spec.Champion.model_fields) - {"stance", "life_points", "wounds"}),
+        player=hero.player or "",
+        **hero.model_dump(include=set(spec.Champion.model_fields) - {"player", "stance", "life_points", "wounds"}),
     )
 
 

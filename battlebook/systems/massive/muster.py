@@ -100,6 +100,7 @@ def new_unit(battle: Massive, side: Side, unit: spec.Company, down_the_line: flo
         standing=Order[(unit.order or "none").upper()],
         modes=sum(MODES[mode] for mode in set(unit.modes)),
         commander=unit.commander or "",
+        player=unit.player or "",
         creatures=by_death(creatures),
         working=working,
         circumstances=[new_circumstance(key, side.side, given) for given in unit.circumstances],

@@ -101,6 +101,7 @@ class Company(Model):
     """A unit's own keys, whether it is in the scenario or joins at the table."""
 
     name: Name
+    player: Name | None = None
     commander: Name | None = None
     leader: Stat = 0
     morale: Annotated[int, Field(ge=-MAX_MORALE, le=MAX_MORALE), Whole] = 0

@@ -10,7 +10,7 @@ from pydantic import Field
 
 from battlebook.engine.events.state import Eventful, Test
 from battlebook.engine.model import MAX_LIST
-from battlebook.engine.state import MAX_COUNT, UNDECIDED, Actor, editable
+from battlebook.engine.state import MAX_COUNT, UNDECIDED, Actor, Playable, editable
 from battlebook.systems.massive.outlines import Spot, juts_out, widened
 from battlebook.systems.massive.scenario import MAX_MORALE
 from battlebook.systems.massive.switches import Switches
@@ -99,7 +99,7 @@ class Power(Actor):
 
 
 @dataclass(kw_only=True, eq=False)
-class Unit(Actor):
+class Unit(Playable):
     x: float = editable("feet east", result=True)
     y: float = editable("feet south", result=True)
     status: Status = editable("status", default=Status.ON_THE_FIELD, result=True)

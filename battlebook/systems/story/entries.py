@@ -197,6 +197,7 @@ class Fighter(Model):
 
 
 class Character(Arriving, Fighter):
+    player: Name | None = None
     exposed_armor_class: Amount | None = None
     charisma: Amount = 10
     checks: Checks = Field(default_factory=Checks)

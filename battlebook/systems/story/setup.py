@@ -79,6 +79,7 @@ def new_character(given: spec.Character, phases: int, actions: dict[str, int]) -
         **_named("party", given.name),
         **_same(given, "constitution healing healer danger_sense berserk bandages salve wounds"),
         **given.checks.model_dump(),
+        player=given.player or "",
         stamina=given.constitution,
         rested=given.constitution,
         hit_points=given.current_hit_points or given.hit_points or 0,

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from battlebook.engine.events.state import Eventful
-from battlebook.engine.state import Actor, editable
+from battlebook.engine.state import Actor, Playable, editable
 from battlebook.systems.story.actions import NOTHING
 from battlebook.systems.story.entries import MAX_COMBAT_ROUNDS, MAX_FOES, MAX_PHASES
 from battlebook.systems.story.switches import Switches
@@ -209,7 +209,7 @@ class Honour(Actor):
 
 
 @dataclass(kw_only=True, eq=False)
-class Character(Actor):
+class Character(Playable):
     points: int = editable("points", default=0, result=True)
     stamina: int = editable("stamina")
     hit_points: int = editable("hit points", result=True)  # Below 0, the damage past zero.

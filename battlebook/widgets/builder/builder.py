@@ -1,5 +1,6 @@
 """The scenario builder."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -8,7 +9,7 @@ from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import Place
 from battlebook.engine.scenario import Scenario
-from battlebook.engine.system import system_named, system_names
+from battlebook.engine.system import Row, system_named, system_names
 from battlebook.files.folder import Folder, unused
 from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.builder.draft import Draft, WouldReplace, kept_drafts
@@ -65,7 +66,7 @@ class Builder(Group):
             self.warnings = scenario.warnings() if scenario else []
             self.odds.follow(battle)
             if battle and (draft_map := battle.system.screen().draft_map):
-                self.map = self.map or draft_map(battle, self._deploy)
+                self.map = self.map or draft_map(battle, self._change)
                 self.map.follow(battle)
         self._lay_out()
         for panel in (self.bar, self.desk.children[0], self.editor):
@@ -86,11 +87,12 @@ class Builder(Group):
         for name, on in {"bb-mapped": shown, "bb-playing": self.playing, "bb-unsound": self.draft.problems}.items():
             (self.add_class if on else self.remove_class)(name)
 
-    def _deploy(self, place: Place, at: list[int]) -> None:
+    def _change(self, changes: Callable[[Row], dict[Place, Any]]) -> None:
+        """Puts into the draft what the map makes of its data."""
         with self.editor.changing(self.editor):
             # The map shows the last sound version, whose rows may not be this one's.
             self.draft.finished()
-            self.draft.put({place: at})
+            self.draft.put(changes(self.draft.data))
 
 
 class Status(Panel):

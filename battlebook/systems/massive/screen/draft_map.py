@@ -5,6 +5,7 @@ from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.engine.model import Place
+from battlebook.engine.system import Row
 from battlebook.systems.massive.screen.map import BattleMap
 from battlebook.systems.massive.screen.tokens import Frame, spread
 from battlebook.widgets.base import static
@@ -19,13 +20,16 @@ class SmallFrame(Frame):
 
 
 class DraftMap(BattleMap):
-    """The map of a battle that is never played. A drag calls `deploy` with a place in the draft."""
+    """The map of a battle that is never played. A drag changes the draft."""
 
     _esm = static("widgets/panel.js", "systems/massive/screen/map.js", "systems/massive/screen/draft_map.js")
 
-    def __init__(self, battle: Battle, deploy: Callable[[Place, list[Any]], None]) -> None:
-        self.deploy = deploy
+    def __init__(self, battle: Battle, change: Callable[[Callable[[Row], dict[Place, Any]]], None]) -> None:
+        self.change = change
         super().__init__(battle)
+
+    def deploy(self, place: Place, value: object) -> None:
+        self.change(lambda _: {place: value})
 
     def view(self) -> dict[str, Any]:
         view = super().view()
