@@ -97,6 +97,7 @@ class Ground(NamedTuple):
     oval: bool
     outline: Sequence[tuple[float, float]] = ()  # If it has one, it is neither a box nor an oval.
     cover: int = 0
+    pictured: bool = False  # The map's image shows it, so it needs no name and no colour.
 
 
 class Marker(NamedTuple):

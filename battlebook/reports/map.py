@@ -50,7 +50,7 @@ def drawn(sketch: Sketch, image_id: str = "") -> Markup:
     spots = fanned((placed(marker.x, marker.y) for marker in sketch.markers), FAN_STEP)
     markers = [marker._replace(x=x, y=y) for marker, (x, y) in zip(sketch.markers, spots, strict=True)]
     ground = [moved(area) for area in sketch.ground]
-    places = [_place(area, scale) for area in ground]
+    places = [_place(area, scale) for area in ground if not area.pictured]
     width, height = round(wide * scale), round(high * scale)
     return Markup(
         render(

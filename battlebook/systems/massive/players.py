@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from battlebook.engine.events.state import Test
 from battlebook.engine.events.wording import stage as end_of_round
 from battlebook.engine.log import signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, details, figure
@@ -77,7 +78,18 @@ def _characters(unit: Unit) -> list[str]:
     return [] if unit.side else [name for name in unit.characters if name != unit.name]
 
 
+def on_the_picture(scenario: MassiveScenario, battle: Massive) -> set[str]:
+    """The keys of the areas that the GM's picture shows well enough: not objectives, and nothing that has changed."""
+    if not (scenario.map and scenario.map.image):
+        return set()
+    known = [event for event in battle.events if not event.secret]
+    objectives = {wish.area for event in known for wish in event.conditions if wish.test == Test.HOLDS}
+    drawn = enumerate(battle.terrain[: len(scenario.terrain)])
+    return {area.key for index, area in drawn if index not in objectives and not area.removed}
+
+
 def sketch(scenario: MassiveScenario, battle: Massive) -> Sketch:
+    quiet = on_the_picture(scenario, battle)
     ground = [
         Ground(
             area.name,
@@ -90,6 +102,7 @@ def sketch(scenario: MassiveScenario, battle: Massive) -> Sketch:
             area.oval,
             area.ring,
             area.cover,
+            area.key in quiet,
         )
         for area in battle.terrain
         if not area.removed

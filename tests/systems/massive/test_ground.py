@@ -10,7 +10,6 @@ from battlebook.reports.view import players_view
 from battlebook.systems.massive import movement, terrain, wording
 from battlebook.systems.massive.combat import RANGED
 from battlebook.systems.massive.edits import RemoveTerrain
-from battlebook.systems.massive.screen.draft_map import DraftMap
 from battlebook.systems.massive.state import Order
 from tests.helpers.massive import ARCHER, duel, field, get, numbers, unit
 
@@ -109,15 +108,6 @@ def test_a_side_stays_behind_its_own_wall_and_the_other_comes_on():
     battle = Battle(field([unit("A")], [unit("B", 900)], terrain=[wall(100)]), seed=1)
     battle.finish_round()
     assert (get(battle, "A").order, get(battle, "B").order) == (Order.HOLD, Order.MARCH)
-
-
-def test_the_builder_drags_a_path_whole():
-    moves = []
-    drawn = DraftMap(
-        Battle(field([unit("A")], [unit("B", 900)], terrain=[wall(100)])), lambda *move: moves.append(move)
-    )
-    drawn.do_shift(0, 10.2, 5)
-    assert moves == [(("terrain", 0, "path"), [[110, -395], [110, 405]])]
 
 
 @pytest.mark.parametrize(

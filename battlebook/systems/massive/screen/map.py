@@ -3,7 +3,7 @@
 import math
 from functools import partial
 from statistics import median
-from typing import Any
+from typing import Any, cast
 from uuid import uuid4
 
 import traitlets
@@ -14,9 +14,11 @@ from battlebook.engine.scenario import Scenario
 from battlebook.systems.massive import by_hand, turns
 from battlebook.systems.massive.edits import Move
 from battlebook.systems.massive.movement import CLEAR, allowance, enemies
+from battlebook.systems.massive.players import on_the_picture
+from battlebook.systems.massive.scenario import MassiveScenario
 from battlebook.systems.massive.screen.tokens import (
-    HIGH,
-    HIGH_OVER_CHARTS,
+    ROOM,
+    ROOM_OVER_CHARTS,
     Label,
     field_of,
     ground_under,
@@ -85,15 +87,21 @@ class BattleMap(BattlePanel):
         self._name = f"bb-{uuid4().hex}"
         self._deployed = [(unit.x, unit.y) for unit in battle.state_after(0).units]
         super().__init__(battle, **keywords)
-        if (edges := getattr(battle.scenario, "map", None)) and edges.image:
-            self.picture = {"id": self._name, "href": edges.image, "width": edges.width, "height": edges.height}
+        self._show_picture()
+
+    @property
+    def scenario(self) -> MassiveScenario:
+        return cast(MassiveScenario, self.battle.scenario)
+
+    def room(self) -> tuple[int, int]:
+        return ROOM_OVER_CHARTS if self.showing == "both" else ROOM
 
     def view(self) -> dict[str, Any]:
         state = self.battle.now
         acting, plan = action_of(self.battle)
         target = foe.key if plan and (foe := plan.met or plan.target) else self._chosen()
         fielded = [unit for unit in state.units if is_drawn(unit)]
-        frame = field_of(state, self._deployed)._replace(high=HIGH_OVER_CHARTS if self.showing == "both" else HIGH)
+        frame = field_of(state, self._deployed)._replace(room=self.room())
         if self._turn != (turn := (state.round, state.phase, state.turn)):
             self._turn = turn
             self._centre = None
@@ -107,11 +115,15 @@ class BattleMap(BattlePanel):
         tokens = [unit for unit in fielded if not crowded or unit is acting or unit.key == target]
         queue = state.queue[: state.queued] if state.phase in (Phase.ACTION, Phase.MORALE, Phase.EVENTS) else []
         key = melee_key(state, tokens, frame) if len(state.units) > FEW_UNITS and not crowded else None
-        reserved = [name_box(area, frame) for area in state.terrain] + ([key.box] if key else [])
+        quiet = on_the_picture(self.scenario, state)
+        reserved = [name_box(area, frame) for area in state.terrain if area.key not in quiet] + (
+            [key.box] if key else []
+        )
         self._labels = spread(tokens, frame, reserved, self._labels)
         return super().view() | {
             "name": self._name,
             "frame": frame,
+            "quiet": quiet,
             "crowded": crowded,
             "spots": self._labels,
             "contacts": {unit.key: _contacts(state, unit) for unit in tokens},
@@ -167,9 +179,14 @@ class BattleMap(BattlePanel):
             if unit in foes and question.allows(foes.index(unit)):
                 self.battle.pick({question.key: foes.index(unit)})
 
-    def do_zoom(self, by: str) -> None:
-        """Closes in on the acting unit, or between turns on the middle of the armies."""
+    def do_zoom(self, by: str | int, x: float | None = None, y: float | None = None) -> None:
+        """Closes in on that point, or else on the acting unit, or between turns on the middle of the armies."""
+        before, frame = self.zoom, self._frame
         self.zoom = min(max(self.zoom + int(by), 0), MOST_ZOOMS)
+        if x is not None and y is not None:
+            shrink = ZOOM ** (before - self.zoom)
+            east, south = frame.x + frame.width / 2 - x, frame.y + frame.height / 2 - y
+            self._centre = x + shrink * east, y + shrink * south
 
     def do_pan(self, east: float, south: float) -> None:
         frame = self._frame
@@ -180,6 +197,11 @@ class BattleMap(BattlePanel):
         self.showing = what
         if what != "charts":
             self._in_play = what
+
+    def _show_picture(self) -> None:
+        edges = self.scenario.map
+        image = {"href": edges.image, "width": edges.width, "height": edges.height} if edges and edges.image else {}
+        self.picture = {"id": self._name} | image
 
     def _target(self) -> Question | None:
         return next((question for question in self.battle.choices if question.what == "target"), None)

@@ -12,7 +12,7 @@ from battlebook.systems.massive.terrain import inside
 from battlebook.systems.massive.wording import shown
 
 # About the map's size on a laptop, in pixels, alone and over the charts. Tokens are drawn to that scale.
-WIDE, HIGH, HIGH_OVER_CHARTS = 700, 440, 330
+ROOM, ROOM_OVER_CHARTS = (700, 440), (700, 330)
 # In pixels.
 TOKEN = 8  # Half a token's width, with a margin.
 FAN_STEP = 9  # Between the tokens of units that stand on one spot.
@@ -34,14 +34,14 @@ class Frame(NamedTuple):
     y: float
     width: float
     height: float
-    high: int = HIGH  # The pixels that there is room for.
+    room: tuple[int, int] = ROOM  # The pixels that there are for it.
 
     def shows(self, x: float, y: float) -> bool:
         return -1 <= x - self.x <= self.width + 1 and -1 <= y - self.y <= self.height + 1
 
     @property
     def pixel(self) -> float:
-        return max(self.width / WIDE, self.height / self.high)
+        return max(self.width / self.room[0], self.height / self.room[1])
 
     @property
     def grid(self) -> float:
@@ -78,10 +78,11 @@ def field_of(state: Massive, deployed: list[tuple[float, float]]) -> Frame:
 
 def zoomed(field: Frame, x: float, y: float, times: float) -> Frame:
     """A part of the field, as nearly centred on a point as the field's edges allow."""
-    width, height = min(field.width, WIDE * field.pixel / times), min(field.height, field.high * field.pixel / times)
+    wide, high = (pixels * field.pixel / times for pixels in field.room)
+    width, height = min(field.width, wide), min(field.height, high)
     left = min(max(x - width / 2, field.x), field.x + field.width - width)
     top = min(max(y - height / 2, field.y), field.y + field.height - height)
-    return Frame(left, top, width, height, field.high)
+    return Frame(left, top, width, height, field.room)
 
 
 class Box(NamedTuple):
