@@ -43,7 +43,7 @@ class Column:
 
 
 def match(layout: Layout, header: list[Any], body: list[list[Any]], where: str) -> tuple[dict[str, Column], list[str]]:
-    """The column for each key, from left to right, and notes on the rest. Only a count may be missing."""
+    """The column for each key, from left to right, and notes on the rest. A count or a CR may be missing."""
     columns = {at: Column(at, as_text(cell)[:100], []) for at, cell in enumerate(header)}
     for row in body:
         for at, cell in enumerate(row):
@@ -70,7 +70,7 @@ def match(layout: Layout, header: list[Any], body: list[list[Any]], where: str) 
     notes = _notes_on(left_out, reasons)
     if (count := found.get("count")) and count.name in ("no", "size"):
         notes.append(f"{count} is read as how many there are.")
-    if (missing := [key for key in layout.required if key not in found]) not in ([], ["count"]):
+    if (missing := [key for key in layout.required if key not in found]) not in ([], ["count"], ["cr"]):
         asides = "".join(f" {columns[at]} {why}." for at, why in reasons.items())
         lacking = " or ".join(f"'{key}'" for key in missing)
         raise BattlebookError(

@@ -29,15 +29,15 @@ def feet(text: str, unit: str) -> int:
     return round(float(whole(number(found[1])).replace(",", ".")) * FEET_IN[unit or "feet"])
 
 
-def long_range(text: str, unit: str, note: Callable[[str], None]) -> int | None:
+def long_range(text: str, unit: str, note: Callable[[str], None]) -> int:
     *short, long = text.casefold().removeprefix("range").strip(" ()").split("/", 1)
     if long == "melee":
-        return None
+        return 0
     distance = feet(long, unit)
     if short:
         feet(short[0], unit)
         note(f"gives two ranges. The long one, {distance} ft, is used")
-    return distance or None
+    return distance
 
 
 @dataclass

@@ -22,6 +22,7 @@ ALSO = {
     "side": "army faction",
     "count": "quantity qty amount headcount how_many number_of_troops no_of_troops troop_count men soldiers "
     "number num size no",
+    "size": "headcount count",
     "constitution": "con const",
     "cr": "challenge_rating challenge",
     "speed": "spd move movement walk walking walk_speed walking_speed speed_walk base_speed land_speed speeds",

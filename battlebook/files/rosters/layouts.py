@@ -12,8 +12,9 @@ from battlebook.files.shapes import Shape, shape_of_model
 from battlebook.files.words import words_for
 
 OF_THE_UNIT = ("commander", "leader", "morale", "order")
-# What a row of headings scores if it has all that are needed, or all but a count.
+# What a row of headings scores if it has all that are needed, all but a CR, or all but a count.
 COMPLETE = 1000
+UNGRADED = 750
 UNCOUNTED = 500
 
 
@@ -50,13 +51,18 @@ class Layout:
     def required(self) -> list[str]:
         return [key for key, shape in self.row.parts.items() if shape.required or key in ("count", "size", "cr")]
 
+    @cached_property
+    def essential(self) -> list[str]:
+        """What every row must have. A creature's name may be enough to give its CR."""
+        return [key for key in self.required if key != "cr"]
+
     def required_of(self, filled: Collection[str]) -> list[str]:
-        """What a row with those cells filled must have. A character's level stands in for a CR."""
+        """What a row with those cells filled usually has. A character's level stands in for a CR."""
         return [key for key in self.required if key != "cr" or "level" not in filled]
 
     @property
     def needs(self) -> str:
-        return ", ".join(f"'{key}'" for key in self.required)
+        return ", ".join(f"'{key}'" for key in self.essential)
 
     @cached_property
     def headings(self) -> dict[str, tuple[int, str]]:
@@ -86,10 +92,15 @@ class Layout:
                     )
         return min(found, key=lambda meaning: len(meaning.unclear), default=None)
 
+    def keys_in(self, row: list[Any]) -> set[str]:
+        return {meaning.key for cell in row[:200] if (meaning := self.meaning(cell))}
+
     def score(self, row: list[Any]) -> int:
         """How much the row looks like this layout's headings."""
-        found = {meaning.key for cell in row[:200] if (meaning := self.meaning(cell))}
+        found = self.keys_in(row)
         missing = set(self.required) - found
+        if missing == {"cr"}:
+            return UNGRADED + len(found)
         if missing == {"count"}:
             return UNCOUNTED + len(found)
         return len(found) if missing else COMPLETE + len(found)

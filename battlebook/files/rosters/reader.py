@@ -1,11 +1,13 @@
 """Finding the roster in a file, and the questions that only the GM can answer about it."""
 
+from pathlib import Path
 from typing import Any
 
 from battlebook.engine.errors import BattlebookError, did_you_mean
+from battlebook.engine.model import keyword
 from battlebook.files.rosters import sheets
 from battlebook.files.rosters.cells import as_text
-from battlebook.files.rosters.layouts import COMPLETE, UNCOUNTED, Layout, layouts
+from battlebook.files.rosters.layouts import COMPLETE, UNCOUNTED, UNGRADED, Layout, layouts
 from battlebook.files.rosters.roster import Roster, gather
 from battlebook.files.rosters.table import Line, Table
 from battlebook.files.shapes import Shape
@@ -37,7 +39,13 @@ def read_roster(
     return roster_of(find_table(data, name, key, shape, sheet), side, both_sides)
 
 
-def roster_of(table: Table, side: str = "", both_sides: bool = False, counts: dict[int, str] | None = None) -> Roster:
+def roster_of(
+    table: Table,
+    side: str = "",
+    both_sides: bool = False,
+    counts: dict[int, str] | None = None,
+    folder: Path | None = None,
+) -> Roster:
     """With `both_sides`, a table of two sides needs no choice. `counts` answers `Uncounted`, by row number."""
     lines = table.lines
     if table.uncounted:
@@ -48,7 +56,7 @@ def roster_of(table: Table, side: str = "", both_sides: bool = False, counts: di
     if side or not (both_sides and len(sides) == 2):
         side = _one(table.name, "side", side, sides)
         lines = [line for line in lines if line.side == side]
-    return gather(table, lines, counts or {})
+    return gather(table, lines, counts or {}, folder)
 
 
 def find_table(data: bytes, name: str, key: str, shape: Shape, title: str = "") -> Table:
@@ -74,9 +82,19 @@ def find_table(data: bytes, name: str, key: str, shape: Shape, title: str = "") 
 
 
 def _fit(row: list[Any], kinds: list[Layout]) -> tuple[int, Layout]:
-    """The layout that these headings suit, and their score. A CR column means creatures, whatever else is there."""
+    """The layout that these headings suit, and their score. A CR column means creatures, whatever else is there.
+
+    Without one they are creatures too, unless the headings are those of units that are already rated.
+    """
     scores = [(layout.score(row), layout) for layout in kinds]
+    if UNGRADED <= scores[0][0] < COMPLETE and _is_rated(row, kinds[-1]):
+        return scores[-1]
     return scores[0] if scores[0][0] >= UNCOUNTED else max(scores, key=lambda pair: pair[0])
+
+
+def _is_rated(row: list[Any], units: Layout) -> bool:
+    keys = units.keys_in(row)
+    return bool(keys & {"melee", "ranged"}) or ("speed" in keys and "size" in map(keyword, map(as_text, row)))
 
 
 def _head(grid: sheets.Grid, kinds: list[Layout]) -> tuple[int, int, Layout]:
@@ -84,7 +102,7 @@ def _head(grid: sheets.Grid, kinds: list[Layout]) -> tuple[int, int, Layout]:
     found = []
     for at, row in enumerate(grid[: sheets.HEAD]):
         score, layout = _fit(row, kinds)
-        found.append((next((grade for grade in (COMPLETE, UNCOUNTED) if score >= grade), score), at, layout))
+        found.append((next((grade for grade in (COMPLETE, UNGRADED, UNCOUNTED) if score >= grade), score), at, layout))
     return max(found, key=lambda head: head[0], default=(0, 0, kinds[0]))
 
 

@@ -91,6 +91,9 @@ class Values:
         if re.fullmatch(r"0|-\d+", str(given.get("current_hit_points"))):
             self._note("has no hit points left, so starts on 1")
             given["current_hit_points"] = 1
+        # A range of 0 matters only where a creature's name could give it another.
+        if given.get("range") == 0 and (not self.layout.unit or given.get("cr") or given.get("level")):
+            given["range"] = None
         if self._movement.speeds:
             pace = self._movement.pace if "cr" in self.layout.keys else self._movement.pace_of_unit
             given["speed"] = pace(self._note)

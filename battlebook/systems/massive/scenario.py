@@ -3,7 +3,16 @@
 import re
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SerializationInfo,
+    SerializerFunctionWrapHandler,
+    ValidationInfo,
+    model_serializer,
+    model_validator,
+)
 
 from battlebook.engine.events.entries import Arriving
 from battlebook.engine.events.setup import EventfulScenario
@@ -18,11 +27,13 @@ from battlebook.engine.model import (
     Stat,
     Unique,
     Whole,
+    keyword,
     problem,
 )
 from battlebook.engine.picture import embedded
 from battlebook.engine.scenario import two_sides
 from battlebook.engine.state import MAX_STAT
+from battlebook.systems.massive.bestiary import bestiary_for
 from battlebook.systems.massive.outlines import enclosed
 from battlebook.systems.massive.ratings import challenge, fraction
 from battlebook.systems.massive.switches import HouseRules
@@ -52,20 +63,38 @@ Kind = Literal["open", "hill", "woods", "marsh", "rubble", "water", "cliff", "wa
 
 
 class Creature(Model):
+    """With neither a CR nor a level, it has the bestiary's figures, except for those that are typed."""
+
     name: Name
     count: Count = 1
     cr: Challenge | None = None
     level: Annotated[int, Field(ge=1, le=20), Whole] | None = None  # For a player character, in place of `cr`.
     speed: Annotated[int, Field(ge=0, le=MAX_STAT // 10), Whole] = 30  # As in its stat block.
-    range: Positive | None = None  # None: it has no ranged attack.
+    range: Amount | None = None  # With none, or 0, it has no ranged attack.
     melee: bool = True
     modes: list[Mode] = []
 
     @model_validator(mode="after")
-    def _monster_or_character(self) -> Self:
-        if (self.cr is None) == (self.level is None):
-            raise problem(f"{self.name} needs either a 'cr' or, for a player character, a 'level'")
+    def _monster_or_character(self, info: ValidationInfo) -> Self:
+        needs = "needs either a 'cr' or, for a player character, a 'level'"
+        if self.cr and self.level:
+            raise problem(f"{self.name} {needs}")
+        if self.cr or self.level:
+            return self
+        bestiary = bestiary_for((info.context or {}).get("folder"))
+        if not (kind := bestiary.find(self.name)):
+            near = " or ".join(f"'{name}'" for name in bestiary.nearest(self.name))
+            advice = f"Did you mean {near}? If not, it" if near else "It"
+            raise problem(f"{self.name} is not in the bestiary. {advice} {needs}")
+        vars(self).update({key: value for key, value in kind.figures.items() if key not in self.model_fields_set})
         return self
+
+    @model_serializer(mode="wrap")
+    def _as_typed(self, usual: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+        """A scenario's file leaves out what its name gives. A save keeps everything."""
+        if info.exclude_defaults and not self.model_fields_set & {"cr", "level"}:
+            return self.model_dump(mode=info.mode, exclude_unset=True)
+        return usual(self)
 
     @property
     def counts_as(self) -> str:
@@ -133,7 +162,16 @@ class Company(Model):
 
 
 class Unit(Arriving, Company):
-    pass
+    @model_validator(mode="before")
+    @classmethod
+    def _of_one_kind(cls, data: Any) -> Any:
+        """`{name: Goblins, count: 600}` is short for a unit of 600 goblins."""
+        keys = {keyword(key): value for key, value in data.items()} if isinstance(data, dict) else {}
+        if not {"name", "count"} <= keys.keys() or keys.keys() & {"creatures", "size", "melee", "ranged"}:
+            return data
+        creature = {key: value for key, value in keys.items() if key in Creature.model_fields}
+        others = {key: value for key, value in data.items() if keyword(key) not in creature}
+        return {"name": keys["name"], "creatures": [creature]} | others
 
 
 class Side(Model):

@@ -76,6 +76,11 @@ class Draft:
         return draft
 
     @property
+    def home(self) -> Path:
+        """Where it will be saved, and where the files that it draws on are."""
+        return self.folder.root / "scenarios"
+
+    @property
     def changed(self) -> bool:
         return self.data != self.saved
 
@@ -137,7 +142,7 @@ class Draft:
 
     def save(self, name: str, replace: bool = False) -> Path:
         """Writes `scenarios/<name>`, with the comments of the file that the draft came from."""
-        scenario, home = self.finished(), self.folder.root / "scenarios"
+        scenario, home = self.finished(), self.home
         name = name.strip() or self.file_name
         if re.search(r'[\\/:*?"<>|\x00-\x1f]|^\.', name) or len(name.encode()) > 200:
             raise BattlebookError('A file name is short, does not start with a dot, and has none of \\ / : * ? " < > |')
@@ -180,7 +185,7 @@ class Draft:
     def _check(self) -> None:
         self.problems: dict[Place, str] = {}
         try:
-            scenario = self.model.model_validate(self.data, context={"folder": self.folder.root / "scenarios"})
+            scenario = self.model.model_validate(self.data, context={"folder": self.home})
         except ValidationError as error:
             self.scenario = None
             self.problems = dict(map(explain, error.errors()))

@@ -72,7 +72,9 @@ class Upload:
                 self.found = find_table(self.data, self.name, self.table.key, self.table.shape, sheet)
             if self.counts or not self.listed:
                 of_a_side = self.place[:-2] == ("sides",)
-                self.roster = roster_of(self.found, self.chosen.get("side", ""), of_a_side, self.counts)
+                self.roster = roster_of(
+                    self.found, self.chosen.get("side", ""), of_a_side, self.counts, self.draft.home
+                )
         except Several as several:
             self.several = several
         except BattlebookError as error:

@@ -108,7 +108,7 @@ def test_reinforcements_take_creatures_and_movement_modes_from_their_form():
     assert get(battle, "Bats").mode_names == ["fly"]
 
 
-@pytest.mark.parametrize(("typed", "why"), [("3 Orc, big", "'big' was not understood"), ("3 Orc", "either a 'cr'")])
+@pytest.mark.parametrize(("typed", "why"), [("3 Orc, big", "'big' was not understood"), ("3 Pikemen", "either a 'cr'")])
 def test_creatures_that_cannot_be_read_are_refused(typed, why):
     with pytest.raises(BattlebookError, match=why):
         Reinforce(side="Red", name="New", roll_call=typed)

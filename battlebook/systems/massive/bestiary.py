@@ -1,0 +1,171 @@
+"""Creatures by name: those of the GM's own monster sheets, and then the SRD's.
+
+The credit that must go with the SRD's table is in srd-creatures-credit.md.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from difflib import get_close_matches
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from battlebook.engine.errors import BattlebookError
+from battlebook.engine.model import keyword
+
+OWN_FOLDER = "bestiary"  # Beside the scenarios.
+SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods")
+FIGURES = ("cr", "speed", "range", "melee", "modes")
+EDITIONS = {"5.1": "2014", "5.2": "2024"}
+SAME_IN_THE_PLURAL = "folk|fish|deer|elk|sheep|drow|duergar|sahuagin|oni|try|lry|militia|spawn|armou?r|dead|[^us]s"
+# Endings and what they become. The first that fits is the one to write, and all of them are understood.
+PLURALS = {
+    f"({SAME_IN_THE_PLURAL})": r"\1",
+    "(?<!hu)(?<!sha)man": "men",
+    "(l|ar|ie)f": r"\1ves",
+    "([^aeiou])y": r"\1ies",
+    "(cub|cul|pegas)us": r"\1i",
+    "(s|x|z|ch|sh)": r"\1es",
+    "(.)": r"\1s",
+    "us": "i",
+    "(djinn|efreet)i": r"\1",
+    "a": "ae",
+}
+
+
+class Kind(NamedTuple):
+    """A kind of creature. A GM's own sheet gives only its figures."""
+
+    name: str
+    figures: dict[str, Any]  # Under a scenario's keys.
+    source: str
+    type: str = ""  # Such as Dragon or Humanoid.
+    size: str = ""  # Tiny, Small, Medium, Large, Huge or Gargantuan.
+    charisma: int = 10
+
+
+class Bestiary:
+    def __init__(self, sheets: tuple[Path, ...] = ()) -> None:
+        from battlebook.files.text import read_bytes
+
+        self.sheets = sheets
+        self.names: list[str] = []
+        # A row is read only when it is wanted, so that one odd row does not spoil a sheet of thousands.
+        self._readers: dict[str, Callable[[], Kind]] = {}
+        for sheet in sheets:
+            self._add(list(own_kinds(read_bytes(sheet), sheet.name)))
+        self._add_srd()
+
+    def find(self, name: str) -> Kind | None:
+        """Case, spacing, plurals and a number after the name make no difference."""
+        for spelling in (name, plural(name), re.sub(r" \d+$", "", name)):
+            if read := self._readers.get(_key(spelling)):
+                return read()
+        return None
+
+    def nearest(self, name: str) -> list[str]:
+        """Up to three: a misspelling's, or else those that share most words with it."""
+        name = name.casefold()[:60]
+        spelt = {known.casefold(): known for known in self.names if not known.endswith("(5.2)")}
+        if close := get_close_matches(name, spelt, 1, 0.8):
+            return [spelt[close[0]]]
+        shared = {known: len(_words(known) & _words(name)) for known in spelt}
+        most = max(shared.values())
+        alike = [known for known in spelt if most and shared[known] == most]
+        return [spelt[known] for known in get_close_matches(name, alike or spelt, 3, 0 if alike else 0.6)]
+
+    def _add(self, kinds: list[tuple[str, Callable[[], Kind]]]) -> None:
+        """Whatever was added earlier keeps its name."""
+        for name, read in kinds:
+            if self._readers.setdefault(_key(name), read) is read:
+                self.names.append(name)
+        for name, read in kinds:
+            for other in (*_plurals(name), *_plurals(name.partition(" (")[0]), name.partition(" (")[0]):
+                self._readers.setdefault(_key(other), read)
+
+    def _add_srd(self) -> None:
+        with Path(__file__).with_name("srd-creatures.csv").open(encoding="utf-8", newline="") as file:
+            rows = sorted(csv.DictReader(file), key=lambda row: row["srd"])
+        self._add([(row["name"], partial(_of_srd, row)) for row in rows])
+        older = {row["name"] for row in rows if row["srd"] == "5.1"}
+        self.names += [f"{row['name']} (5.2)" for row in rows if row["srd"] == "5.2" and row["name"] in older]
+        self.names.sort(key=str.casefold)
+        for row in rows:
+            for name in (row["name"], *_plurals(row["name"])):
+                for edition in (row["srd"], EDITIONS[row["srd"]]):
+                    self._readers.setdefault(_key(name + edition), partial(_of_srd, row))
+
+
+def look_up(name: str) -> Kind | None:
+    """The SRD's creature of that name."""
+    return _bestiary(()).find(name)
+
+
+def bestiary_for(folder: Path | None) -> Bestiary:
+    """For the scenarios in that folder, by default the GM's."""
+    from battlebook.files.scenarios import gm_folder
+
+    home = (folder or gm_folder() / "scenarios") / OWN_FOLDER
+    # Hidden files and those that begin with a tilde are other programs'.
+    sheets = sorted(path for path in home.glob("[!.~]*") if path.suffix.lower() in SHEETS and path.is_file())
+    return _bestiary(tuple((path.absolute(), path.stat().st_mtime_ns, path.stat().st_size) for path in sheets))
+
+
+def own_kinds(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], Kind]]]:
+    """The names in a GM's monster sheet, each with a function that reads its row."""
+    from battlebook.files.rosters import find_table, forces
+    from battlebook.files.rosters.roster import read_row
+
+    table = find_table(data, name, *forces("massive"))
+    if "cr" not in table.columns:
+        raise BattlebookError(f"{name} cannot serve as a bestiary: it needs a Name column and a CR column.")
+
+    def read(line: Any) -> Kind:
+        row = read_row(table, line, FIGURES)
+        return Kind(row.pop("name"), row, name)
+
+    for line in table.lines:
+        if "name" in line.texts and "cr" in line.texts:
+            yield " ".join(line.texts["name"].split()), partial(read, line)
+
+
+def plural(name: str) -> str:
+    return next(_plurals(name), name)
+
+
+def _plurals(name: str) -> Iterator[str]:
+    """The noun is the last word, as in Hill Giant, or comes before the rest, as in Swarm of Rats."""
+    noun, *rest = re.split(r"( of | \()", name.strip(), maxsplit=1, flags=re.IGNORECASE)
+    for ending, changed in PLURALS.items():
+        many, fits = re.subn(f"{ending}$", changed, noun, flags=re.IGNORECASE)
+        if fits:
+            yield "".join([many, *rest])
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", keyword(name))
+
+
+@lru_cache(10_000)
+def _words(name: str) -> frozenset[str]:
+    return frozenset(plural(word) for word in re.findall(r"\w{3,}", name))
+
+
+@lru_cache(4)
+def _bestiary(sheets: tuple[tuple[Path, int, int], ...]) -> Bestiary:
+    """Each sheet comes with its time and size, so that it is read again when it changes."""
+    return Bestiary(tuple(path for path, _, _ in sheets))
+
+
+def _of_srd(row: dict[str, str]) -> Kind:
+    speeds = {way: int(row[way]) for way in ("fly", "swim", "climb", "burrow")}
+    figures = {
+        "cr": row["cr"],
+        "speed": max(int(row["walk"]), speeds["fly"]) or max(speeds.values()),
+        "range": int(row["range"]) or None,
+        "melee": True,
+        "modes": [way for way, speed in speeds.items() if speed],
+    }
+    size = row["size"].removesuffix(" or Small")
+    return Kind(row["name"], figures, f"SRD {row['srd']}", row["type"], size, int(row["charisma"]))
