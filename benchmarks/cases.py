@@ -1,6 +1,7 @@
 """The battles that are timed: each system at the usual size and at ten times that."""
 
 from pathlib import Path
+from random import Random
 
 import battlebook
 from battlebook.files.scenarios import validate
@@ -50,6 +51,24 @@ def battle_line(units):
     ]
     sides = [{"name": "Blue", "units": army(200)}, {"name": "Red", "units": army(1200)}]
     return validate({"system": "massive", "title": f"{units} a side", "terrain": terrain, "sides": sides}, str)
+
+
+def strewn(units, areas, seed=0):
+    """The same two lines, on a field with that many areas of every kind and shape dropped between and among them."""
+    keys = battle_line(units).model_dump(mode="json", exclude_defaults=True) | {"system": "massive"}
+    dice = Random(seed)
+    terrain = [
+        {
+            "name": f"Area {at}",
+            "kind": dice.choice(["woods", "marsh", "rubble", "hill", "water", "cliff"]),
+            "shape": dice.choice(["oval", "box"]),
+            "at": [dice.randint(300, 1100), dice.randint(0, 110 * units + 200)],
+            "size": [dice.randint(50, 160), dice.randint(40, 110)],
+            "angle": dice.randint(0, 179),
+        }
+        for at in range(areas)
+    ]
+    return validate(keys | {"terrain": terrain}, str)
 
 
 def tors_creek(characters, quick=True):
