@@ -105,8 +105,9 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 
 def _get_field(context: Any, builder: Any, struct: Struct, pointer: Any, name: str) -> Any:
-    # A rule's loops are over a few dice or characters. Unrolling them costs more than it saves.
+    # A rule's loops are over a few dice or characters. Unrolling or vectorising them costs more than it saves.
     builder.function.attributes.add("optsize")
+    builder.function.attributes.add("noimplicitfloat")
     offset, hint = layout(struct.kind)[name]
     return _load(builder, builder.gep(pointer, [WORD(offset)]), hint, name)
 

@@ -47,22 +47,29 @@ class Losses(NamedTuple):
 
 @rule
 def step(battle: Cinematic) -> None:
-    match battle.phase:
-        case Phase.HEROES:
-            next_hero(battle)
-        case Phase.BATTLE_TEST:
-            battle_test(battle)
-        case Phase.CONSTITUTION:
-            next_troop(battle)
-        case Phase.LOSSES:
-            take_losses(battle)
-        case Phase.MORALE:
-            check_morale(battle)
-        case Phase.BROKEN:
-            retreat_or_fight_on(battle, battle.sides[battle.loser])
-        case Phase.EVENTS:
-            if play_event(battle) and not wiped_out(battle):
-                next_round(battle)
+    """Plays one part of a round or, if nobody is watching, all that are left."""
+    first = battle.phase
+    if due(battle, first, Phase.HEROES):
+        next_hero(battle)
+    while due(battle, first, Phase.BATTLE_TEST):
+        battle_test(battle)
+        if watched(battle):
+            return
+    if due(battle, first, Phase.CONSTITUTION):
+        next_troop(battle)
+    if due(battle, first, Phase.LOSSES):
+        take_losses(battle)
+    if due(battle, first, Phase.MORALE):
+        check_morale(battle)
+    if due(battle, first, Phase.BROKEN):
+        retreat_or_fight_on(battle, battle.sides[battle.loser])
+    if due(battle, first, Phase.EVENTS) and play_event(battle) and not wiped_out(battle):
+        next_round(battle)
+
+
+@rule
+def due(battle: Cinematic, first: Phase, phase: Phase) -> bool:
+    return phase == (first if watched(battle) else battle.phase)
 
 
 # Heroes
@@ -217,9 +224,8 @@ def command(battle: Cinematic, side: Side) -> int:
 def next_troop(battle: Cinematic) -> None:
     for turn in range(battle.turn, 2):
         side = battle.sides[turn]
-        for place in range(battle.troop, len(side.troops)):
-            troop = side.troops[place]
-            if troop.count > 0 and fielded(troop):
+        for place, troop in enumerate(side.troops):
+            if place >= battle.troop and troop.count > 0 and fielded(troop):
                 endure(battle, side, troop)
                 if watched(battle):
                     battle.turn, battle.troop = turn, place + 1
