@@ -6,8 +6,9 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.interpreter import Interpreter
 from battlebook.engine.state import words
 from battlebook.systems.massive import combat, movement, rules, turns, walls
+from battlebook.systems.massive.routes import route
 from battlebook.systems.massive.sight import deploying
-from battlebook.systems.massive.state import NOBODY, Going, Massive, Order, Phase, Status, Unit
+from battlebook.systems.massive.state import NOBODY, START, Going, Massive, Order, Phase, Status, Unit
 from battlebook.systems.massive.terrain import FAR, SLACK, distance, hinders, inside
 from battlebook.systems.massive.wording import from_the_ground, wording
 
@@ -47,8 +48,8 @@ def plan(battle: Massive, choices: dict[str, int]) -> Plan:
     met = foes[battle.target] if engages and battle.target != battle.aimed else None
     if by_hand or unit.order != Order.RETREAT:
         unit.x, unit.y = start
-        movement.route(battle, unit, *end, 0.0)
-        point = battle.waypoints[0]
+        route(battle, unit, *end, 0.0)
+        point = battle.waypoints[START]
         while point.onward != NOBODY:
             point = battle.waypoints[point.onward]
             path.append((point.x, point.y))
@@ -61,7 +62,7 @@ def keeps_back(battle: Massive, unit: Unit, plan: Plan) -> bool:
         return False
     x, y = plan.aimed.x, plan.aimed.y
     in_contact = distance(*plan.path[-1], x, y) <= battle.reach + SLACK
-    return not in_contact and movement.route(battle, unit, x, y, battle.reach) <= movement.allowance(unit) + SLACK
+    return not in_contact and route(battle, unit, x, y, battle.reach) <= movement.allowance(unit) + SLACK
 
 
 def may_move(battle: Massive, unit: Unit) -> bool:
@@ -101,7 +102,7 @@ def checked(battle: Massive, unit: Unit, x: float, y: float) -> tuple[float, flo
         raise IllegalMove(
             f"A retreat must not end nearer to the enemy, and {foes[index].name} would be {room:,.0f} ft away."
         )
-    cost = movement.route(battle, unit, x, y, short)
+    cost = route(battle, unit, x, y, short)
     allowed = movement.allowance(unit)
     end_x, end_y = movement.advance(battle, unit, x, y, short, 0.0)
     fighting, met = touching(battle, unit, unit.x, unit.y), touching(battle, unit, end_x, end_y)

@@ -18,9 +18,10 @@ from battlebook.systems.massive.combat import (
     rating,
     strength,
 )
-from battlebook.systems.massive.movement import can_run_at, enemies, gap, is_cut_off, is_within, nearest, route
+from battlebook.systems.massive.movement import can_run_at, enemies, gap, is_cut_off, is_within, nearest
 from battlebook.systems.massive.moves import Way
 from battlebook.systems.massive.objectives import Stance
+from battlebook.systems.massive.routes import route
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import NOBODY, Massive, Order, Power, Status, Unit
 from battlebook.systems.massive.terrain import FAR, SLACK
@@ -140,7 +141,7 @@ def order(battle: Massive, unit: Unit) -> Order:
     if stance != Stance.FIGHT and (stance == Stance.STAY or is_archer(unit) or walled):
         way = FAR
     elif way <= within and (stance != Stance.FIGHT or walled or is_cut_off(battle, unit, foe, short)):
-        way = route(battle, unit, foe.x, foe.y, short)
+        way = route(battle, unit, foe.x, foe.y, short, FAR if attacks else within)
     if unit.speed > 0 and way <= unit.speed + SLACK:
         return Order.CHARGE
     if stance == Stance.GO and unit.speed > 0:

@@ -3,18 +3,9 @@
 from math import sqrt
 
 from battlebook.engine.verbs import rule
-from battlebook.systems.massive.state import NOBODY, Going, Massive, Order, Status, Unit, Waypoint
-from battlebook.systems.massive.terrain import (
-    FAR,
-    SLACK,
-    Ray,
-    distance,
-    hinders,
-    through_circle,
-    towards,
-    travel,
-    worst_going,
-)
+from battlebook.systems.massive.routes import route
+from battlebook.systems.massive.state import NOBODY, START, Going, Massive, Order, Status, Unit
+from battlebook.systems.massive.terrain import FAR, SLACK, Ray, distance, survey_line, through_circle, towards, travel
 from battlebook.systems.massive.walls import stops_blows
 
 CLEAR = 100  # A retreating unit may leave once every enemy is further away than this.
@@ -68,92 +59,16 @@ def is_clear(battle: Massive, unit: Unit, x: float, y: float) -> bool:
 
 
 @rule
-def _cost(battle: Massive, unit: Unit, ray: Ray, limit: float) -> float:
-    """The movement that a straight line takes, or `FAR` if it is blocked or takes more than the limit."""
-    going = worst_going(battle, unit, ray)
-    if going == Going.BLOCKED or ray.length > limit:
-        return FAR
-    if going == Going.NORMAL:
-        return ray.length
-    feet, cost = travel(battle, unit, ray, ray.length, limit)
-    return cost if feet >= ray.length else FAR
-
-
-@rule
 def can_run_at(battle: Massive, unit: Unit, foe: Unit) -> bool:
     """Whether one straight move over open ground would bring it into contact."""
     ray = towards(unit.x, unit.y, foe.x, foe.y, float(battle.reach))
-    return ray.length == 0 or (ray.length <= unit.speed + SLACK and worst_going(battle, unit, ray) == Going.NORMAL)
+    return ray.length == 0 or (ray.length <= unit.speed + SLACK and survey_line(battle, unit, ray) == Going.NORMAL)
 
 
 @rule
 def is_cut_off(battle: Massive, unit: Unit, foe: Unit, short: float) -> bool:
     """Whether the straight way to within `short` of it is blocked."""
-    return worst_going(battle, unit, towards(unit.x, unit.y, foe.x, foe.y, short)) == Going.BLOCKED
-
-
-@rule
-def _grazes(point: Waypoint, east: float, south: float) -> bool:
-    """Whether a line through a corner leaves its area to one side, as each leg of a shortest route does."""
-    before, after = point.before_x * south - point.before_y * east, point.after_x * south - point.after_y * east
-    return min(before, after) >= -SLACK or max(before, after) <= SLACK
-
-
-@rule
-def _ends_at_a_wall(battle: Massive, unit: Unit, at: Waypoint, x: float, y: float, short: float) -> bool:
-    """Whether this last leg would bring the unit into contact, but with a wall in between."""
-    return battle.has_walls and 0 < short <= battle.reach and stops_blows(battle, unit, at.x, at.y, x, y)
-
-
-@rule
-def route(battle: Massive, unit: Unit, x: float, y: float, short: float) -> float:
-    """The least movement that brings the unit within `short` of a point, or `FAR` if nothing does.
-
-    This is A* over the corners of the terrain. It leaves the way in each waypoint's `onward`.
-    """
-    points = battle.waypoints
-    start = points[0]
-    start.x, start.y = unit.x, unit.y
-    start.cost = 0.0
-    best = FAR
-    last = here = 0
-    while here != NOBODY:
-        at = points[here]
-        onward = NOBODY
-        home = towards(at.x, at.y, x, y, short)
-        total = at.cost + _cost(battle, unit, home, best - at.cost)
-        if total < best and not _ends_at_a_wall(battle, unit, at, x, y, short):
-            best = total
-            last = here
-        if best <= at.cost + home.length + SLACK:
-            break
-        at.done = True
-        promise = best - SLACK
-        for index in range(1, len(points)):
-            point = points[index]
-            if here == 0:
-                point.cost = FAR
-                point.done = not hinders(battle.terrain[point.area], unit)
-                point.left = max(0.0, distance(point.x, point.y, x, y) - short)
-            if point.done:
-                continue
-            east, south = point.x - at.x, point.y - at.y
-            if here == 0 or (_grazes(at, east, south) and _grazes(point, east, south)):
-                limit = min(point.cost, best - point.left) - at.cost
-                if limit > SLACK and east * east + south * south < (limit - SLACK) * (limit - SLACK):
-                    cost = _cost(battle, unit, towards(at.x, at.y, point.x, point.y, 0.0), limit)
-                    if cost < FAR:
-                        point.cost = at.cost + cost
-                        point.back = here
-            if point.cost + point.left < promise:
-                onward = index
-                promise = point.cost + point.left
-        here = onward
-    points[last].onward = NOBODY
-    while last:
-        points[points[last].back].onward = last
-        last = points[last].back
-    return best
+    return survey_line(battle, unit, towards(unit.x, unit.y, foe.x, foe.y, short)) == Going.BLOCKED
 
 
 @rule
@@ -175,7 +90,7 @@ def _before_contact(battle: Massive, unit: Unit, ray: Ray) -> float:
 def advance(battle: Massive, unit: Unit, x: float, y: float, short: float, spare: float) -> tuple[float, float]:
     """Where its move towards a point ends, leaving `spare` of a long way to go. With no route, it goes straight."""
     way = route(battle, unit, x, y, short)
-    here = 0
+    here = START
     budget = float(allowance(unit))
     if 0 < spare < way:
         budget = min(budget, way - spare)

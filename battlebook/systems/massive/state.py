@@ -19,6 +19,9 @@ NOBODY = -1
 FOR_GOOD = 0
 # Movement modes, as bits. Every unit can walk.
 MODES = {"fly": 1, "swim": 2, "climb": 4, "burrow": 8}
+START, FINISH = 0, 1  # The waypoints that stand for the ends of a route.
+# The next waypoints lie round the finish, in these directions.
+COMPASS = tuple((math.cos(math.radians(angle)), math.sin(math.radians(angle))) for angle in range(0, 360, 30))
 CLEARANCE = 10  # How wide of an area a route passes, in feet.
 
 
@@ -202,6 +205,10 @@ class Area(Actor):
     top: Annotated[float, Field(exclude=True)] = 0.0
     right: Annotated[float, Field(exclude=True)] = 0.0
     bottom: Annotated[float, Field(exclude=True)] = 0.0
+    # Which of the battle's waypoints are its corners, and the latest search for a route that ran into it.
+    first_waypoint: Annotated[int, Field(exclude=True)] = 0
+    waypoints: Annotated[int, Field(exclude=True)] = 0
+    searched: Annotated[int, Field(exclude=True)] = 0
 
     def __post_init__(self) -> None:
         xs, ys = zip(*self.corners(), *self.ring, strict=True)
@@ -238,17 +245,38 @@ class Waypoint:
 
     x: float
     y: float
-    area: int
     # The offsets to the corners on either side of it.
     before_x: float = 0.0
     before_y: float = 0.0
     after_x: float = 0.0
     after_y: float = 0.0
-    cost: float = 0.0
-    left: float = 0.0
-    done: bool = False
+    cost: float = 0.0  # Of the best way here that has been surveyed, and the waypoint before it on that way.
     back: int = NOBODY
+    hope: float = 0.0  # The same, for the best that has not.
+    via: int = NOBODY
+    left: float = 0.0  # As the crow flies.
+    close: bool = False  # The route starts so near to its area that the first leg need not graze it.
     onward: int = NOBODY
+
+
+@dataclass
+class Search:
+    """Scratch space for finding a route."""
+
+    known: list[int] = field(default_factory=list)  # The first `count` are in use, and the first `reached` are settled.
+    count: int = 0
+    reached: int = 0
+    short: float = 0.0
+    number: int = 0
+
+
+@dataclass
+class Crossing:
+    """How far along a line it enters an area, and leaves it."""
+
+    area: int = NOBODY
+    enter: float = 0.0
+    leave: float = 0.0
 
 
 @dataclass(kw_only=True, eq=False)
@@ -279,7 +307,7 @@ class Massive(Eventful, Switches):
     attack_die: int = 0
     power: int = NOBODY  # The one that is being aimed.
     winner: int = NOBODY
-    # Worked out from the terrain, so never saved. The first is wherever a route starts.
+    # Worked out from the terrain, so never saved.
     waypoints: Annotated[list[Waypoint], Field(exclude=True)] = field(default_factory=list)
     # Worked out for the doctrine. The earliest deadline comes first.
     places: Annotated[list[Objective], Field(exclude=True)] = field(default_factory=list)
@@ -289,6 +317,10 @@ class Massive(Eventful, Switches):
     has_aims: Annotated[bool, Field(exclude=True)] = False
     has_cover: Annotated[bool, Field(exclude=True)] = False
     has_hidden: Annotated[bool, Field(exclude=True)] = False
+    search: Annotated[Search, Field(exclude=True)] = field(default_factory=Search)
+    # Scratch space: the first `crossed` are those of the line that was last surveyed.
+    crossings: Annotated[list[Crossing], Field(exclude=True)] = field(default_factory=list)
+    crossed: Annotated[int, Field(exclude=True)] = 0
     # Scratch space: a running number for each hit, and the latest in which each name of a circumstance counted.
     hits: Annotated[int, Field(exclude=True)] = 0
     counted_in: Annotated[list[int], Field(exclude=True)] = field(default_factory=list)
@@ -314,15 +346,17 @@ class Massive(Eventful, Switches):
         self.counted_in = [0] * len(numbers)
 
     def _find_waypoints(self) -> None:
-        self.waypoints = [Waypoint(0.0, 0.0, NOBODY)]
-        for index, area in enumerate(self.terrain):
+        self.waypoints = [Waypoint(0.0, 0.0) for _ in (START, FINISH, *(COMPASS if self.terrain else ()))]
+        for area in self.terrain:
+            area.first_waypoint = len(self.waypoints)
             ring = area.corners() if area.going != Going.NORMAL else []
             for at, (x, y) in enumerate(ring):
                 before, after = ring[at - 1], ring[(at + 1) % len(ring)]
                 if self.holds(x, y) and juts_out(before, (x, y), after):
-                    self.waypoints.append(
-                        Waypoint(x, y, index, before[0] - x, before[1] - y, after[0] - x, after[1] - y)
-                    )
+                    self.waypoints.append(Waypoint(x, y, before[0] - x, before[1] - y, after[0] - x, after[1] - y))
+            area.waypoints = len(self.waypoints) - area.first_waypoint
+        self.search = Search([0] * len(self.waypoints), number=self.search.number)
+        self.crossings = [Crossing() for _ in self.terrain]
 
     def _find_objectives(self) -> None:
         """Of the events that win nothing, only one that removes an obstacle is taken to be wanted: it opens a way."""

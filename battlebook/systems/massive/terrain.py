@@ -145,17 +145,50 @@ def crossing(area: Area, ray: Ray, after: float) -> tuple[float, float]:
 
 
 @rule
-def worst_going(battle: Massive, unit: Unit, ray: Ray) -> Going:
-    """A quick way to learn that `travel` would meet nothing, or would stop short."""
+def survey_line(battle: Massive, unit: Unit, ray: Ray) -> Going:
+    """The worst going that the unit would meet. What hinders it is left in `battle.crossings`."""
     worst = Going.NORMAL
-    for area in battle.terrain:
+    battle.crossed = 0
+    for index, area in enumerate(battle.terrain):
         if is_near(area, ray.left, ray.top, ray.right, ray.bottom) and hinders(area, unit):
             enter, leave = crossing(area, ray, 0.0)
             if enter < min(leave, ray.length) and leave > 0:
-                if area.going == Going.BLOCKED and enter >= 0:
-                    return Going.BLOCKED
-                worst = Going.DOUBLE
+                found = battle.crossings[battle.crossed]
+                found.area = index
+                found.enter, found.leave = enter, leave
+                battle.crossed += 1
+                blocks = worst == Going.BLOCKED or (area.going == Going.BLOCKED and enter >= 0)
+                worst = Going.BLOCKED if blocks else Going.DOUBLE
     return worst
+
+
+@rule
+def pace_out(battle: Massive, ray: Ray, length: float, budget: float) -> tuple[float, float]:
+    """`travel`, along the line that was last surveyed."""
+    feet = cost = 0.0
+    while feet < length:
+        until = length
+        rate = 1.0
+        for index in range(battle.crossed):
+            met = battle.crossings[index]
+            area = battle.terrain[met.area]
+            if met.enter < met.leave <= feet and len(area.outline):
+                met.enter, met.leave = crossing(area, ray, feet)
+            if met.enter >= met.leave or met.leave <= feet or met.enter >= length:
+                continue
+            if area.going == Going.BLOCKED and met.enter >= 0:
+                length = max(feet, met.enter - SLACK)
+                until = min(until, length)
+            elif met.enter <= feet:
+                until = min(until, met.leave)
+                rate = 2.0
+            else:
+                until = min(until, met.enter)
+        if cost + (until - feet) * rate > budget:
+            return feet + (budget - cost) / rate, budget
+        cost += (until - feet) * rate
+        feet = until
+    return feet, cost
 
 
 @rule
@@ -164,25 +197,5 @@ def travel(battle: Massive, unit: Unit, ray: Ray, length: float, budget: float) 
 
     Overlapping areas still cost only double. A unit that starts in an area that blocks it may wade out.
     """
-    feet = cost = 0.0
-    while feet < length:
-        until = length
-        rate = 1.0
-        for area in battle.terrain:
-            if is_near(area, ray.left, ray.top, ray.right, ray.bottom) and hinders(area, unit):
-                enter, leave = crossing(area, ray, feet)
-                if enter >= leave or leave <= feet or enter >= length:
-                    continue
-                if area.going == Going.BLOCKED and enter >= 0:
-                    length = max(feet, enter - SLACK)
-                    until = min(until, length)
-                elif enter <= feet:
-                    until = min(until, leave)
-                    rate = 2.0
-                else:
-                    until = min(until, enter)
-        if cost + (until - feet) * rate > budget:
-            return feet + (budget - cost) / rate, budget
-        cost += (until - feet) * rate
-        feet = until
-    return feet, cost
+    survey_line(battle, unit, ray)
+    return pace_out(battle, ray, length, budget)

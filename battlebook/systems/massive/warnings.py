@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from battlebook.systems.massive import movement
 from battlebook.systems.massive.combat import in_range, strength
+from battlebook.systems.massive.routes import route
 from battlebook.systems.massive.state import NOBODY, Area, Going, Massive, Unit
 from battlebook.systems.massive.terrain import FAR, SLACK, crossing, hinders, inside, towards, travel
 from battlebook.systems.massive.walls import walled_off
@@ -71,7 +72,7 @@ def _kept_apart(battle: Massive) -> bool:
 
 def _can_meet(battle: Massive, unit: Unit, foe: Unit) -> bool:
     """By some route, or on either side of a barrier that is narrower than their reach."""
-    if unit.speed and movement.route(battle, unit, foe.x, foe.y, battle.reach) < FAR:
+    if unit.speed and route(battle, unit, foe.x, foe.y, battle.reach) < FAR:
         return True
     if walled_off(battle, unit, foe):
         return False

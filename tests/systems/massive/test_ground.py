@@ -7,9 +7,10 @@ import pytest
 
 from battlebook import Battle, BattlebookError
 from battlebook.reports.view import players_view
-from battlebook.systems.massive import movement, terrain, wording
+from battlebook.systems.massive import terrain, wording
 from battlebook.systems.massive.combat import RANGED
 from battlebook.systems.massive.edits import RemoveTerrain
+from battlebook.systems.massive.routes import route
 from battlebook.systems.massive.state import Order
 from tests.helpers.massive import ARCHER, duel, field, get, numbers, unit
 
@@ -71,9 +72,9 @@ def test_a_gate_bars_the_way_until_it_is_removed():
     ring["path"] = [[200, -40], [200, -200], [600, -200], [600, 200], [200, 200], [200, 40]]
     gate = {"name": "Gate", "kind": "wall", "at": [200, 0], "size": [20, 80]}
     battle = Battle(field([unit("A")], [unit("B", 400)], terrain=[ring, gate]))
-    assert movement.route(battle.state, get(battle, "A"), 400.0, 0.0, 50.0) == terrain.FAR
+    assert route(battle.state, get(battle, "A"), 400.0, 0.0, 50.0) == terrain.FAR
     battle.do(RemoveTerrain(area="Gate"))
-    assert movement.route(battle.state, get(battle, "A"), 400.0, 0.0, 50.0) == pytest.approx(350)
+    assert route(battle.state, get(battle, "A"), 400.0, 0.0, 50.0) == pytest.approx(350)
     assert [area.name for area in players_view(battle).sketch.ground] == ["Ring"]
 
 
@@ -82,7 +83,7 @@ def test_a_path_that_ends_where_it_began_has_no_gap_and_is_hollow():
     walker, ring = state.units[0], state.terrain[0]
     assert [terrain.inside(ring, *point) for point in [(200, 200), (-4, -3), (200, 404), (200, 406)]] == [0, 1, 1, 0]
     walker.x, walker.y = -100.0, -100.0
-    assert movement.route(state, walker, 200.0, 200.0, 0.0) == terrain.FAR
+    assert route(state, walker, 200.0, 200.0, 0.0) == terrain.FAR
 
 
 @pytest.mark.parametrize("points", [HOOK, HOOK[::-1]])
@@ -90,7 +91,7 @@ def test_a_route_goes_round_an_outline_drawn_either_way(points):
     state = ground({"name": "Lake", "kind": "water", "points": points})
     by_the_tip = [(-100, 200), (190, 310), (310, 310), (400, 200)]
     expected = sum(map(math.dist, by_the_tip, by_the_tip[1:]))
-    assert movement.route(state, state.units[0], 400.0, 200.0, 0.0) == pytest.approx(expected)
+    assert route(state, state.units[0], 400.0, 200.0, 0.0) == pytest.approx(expected)
 
 
 def test_a_line_across_an_outline_costs_double_for_just_the_feet_inside():

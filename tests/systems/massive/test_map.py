@@ -12,7 +12,8 @@ from battlebook import Battle, BattlebookError
 from battlebook.systems.massive import doctrine, movement, terrain
 from battlebook.systems.massive.by_hand import IllegalMove
 from battlebook.systems.massive.edits import AddTerrain, Move
-from battlebook.systems.massive.state import Order, Status
+from battlebook.systems.massive.routes import route
+from battlebook.systems.massive.state import Going, Order, Status
 from tests.helpers.massive import ARCHER, duel, field, get, unit
 from tests.helpers.massive_map import PNG, area, spot
 
@@ -46,7 +47,7 @@ def test_a_route_finds_a_narrow_gate():
     walls = [area("wall", 500, 150, 40, 300), area("wall", 500, 665, 40, 700)]
     state = field([unit("A")], [unit("B", 1000)], terrain=walls, map={"width": 1000, "height": 1000}).start()
     through_the_gate = 2 * math.dist((0, 0), (480, 300)) + 40
-    assert movement.route(state, state.units[0], 1000.0, 0.0, 0.0) == pytest.approx(through_the_gate, rel=0.02)
+    assert route(state, state.units[0], 1000.0, 0.0, 0.0) == pytest.approx(through_the_gate, rel=0.02)
 
 
 def test_with_no_way_round_a_unit_stops_at_the_edge():
@@ -54,6 +55,21 @@ def test_with_no_way_round_a_unit_stops_at_the_edge():
     battle = duel({"order": "charge"}, feet=1000, terrain=[river], map={"width": 1000, "height": 400})
     battle.next()
     assert spot(battle) == (100, 0)
+
+
+def test_archers_walk_along_a_bank_until_they_are_in_range():
+    river = area("water", 500, 500, 200, 3000)
+    sides = [unit("A", 390, 50, **ARCHER | {"range": 300})], [unit("B", 650, 900)]
+    state = field(*sides, terrain=[river], map={"width": 1000, "height": 1000}).start()
+    # The bank is 250 ft west of B, so the nearest spot in range is 166 ft north of that: 684 ft away.
+    assert 684 <= route(state, state.units[0], 650.0, 900.0, 300.0) <= 710
+
+
+def test_a_route_is_given_up_past_a_limit():
+    state = field([unit("A")], [unit("B", 1000)], terrain=[area("wall", 500, 0, 40, 580)]).start()
+    round_the_end = 2 * math.hypot(470, 300) + 60
+    assert route(state, state.units[0], 1000.0, 0.0, 0.0, round_the_end + 1) == pytest.approx(round_the_end)
+    assert route(state, state.units[0], 1000.0, 0.0, 0.0, round_the_end - 1) == terrain.FAR
 
 
 AREAS = st.builds(
@@ -69,7 +85,7 @@ AREAS = st.builds(
 @given(st.lists(AREAS, max_size=5, unique_by=lambda each: each["name"]), st.integers(0, 1000), st.integers(0, 1000))
 def test_a_route_costs_what_pacing_it_out_does(ground, start, end):
     state = field([unit("A", -300, start)], [unit("B", 1300, end)], terrain=ground).start()
-    cost = movement.route(state, state.units[0], 1300.0, float(end), 0.0)
+    cost = route(state, state.units[0], 1300.0, float(end), 0.0)
     path, point = [(-300, start)], state.waypoints[0]
     while point.onward >= 0:
         point = state.waypoints[point.onward]
@@ -83,6 +99,21 @@ def test_a_route_costs_what_pacing_it_out_does(ground, start, end):
             assert "water" not in under
             paced += math.dist((x, y), (u, v)) / 400 * (2 if under else 1)
     assert cost == pytest.approx(paced, rel=0.01)
+
+
+@given(st.lists(AREAS, max_size=6, unique_by=lambda each: each["name"]), st.integers(0, 1000), st.integers(0, 1000))
+def test_a_route_round_obstacles_is_as_short_as_any_between_their_corners(ground, start, end):
+    lakes = [each | {"kind": "water"} for each in ground]
+    state = field([unit("A", -300, start)], [unit("B", 1300, end)], terrain=lakes).start()
+    walker = state.units[0]
+    left = {(-300, start): 0.0, (1300, end): math.inf} | {at: math.inf for a in state.terrain for at in a.corners()}
+    while (here := min(left, key=left.get)) != (1300, end):
+        so_far = left.pop(here)
+        for there in left:
+            if terrain.survey_line(state, walker, terrain.towards(*here, *there, 0.0)) == Going.NORMAL:
+                left[there] = min(left[there], so_far + math.dist(here, there))
+    # A route keeps 10 ft clear of a corner, where the plain search may cut closer.
+    assert left[here] - 0.1 <= route(state, walker, 1300.0, float(end), 0.0) <= 1.01 * left[here]
 
 
 def test_equally_near_enemies_tie_to_the_one_listed_first():
