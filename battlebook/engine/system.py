@@ -85,6 +85,7 @@ class Screen:
     vocabulary: Mapping[str, object] = field(default_factory=dict)  # What its templates may use.
     parts: tuple[type, ...] = ()  # To be had from `battlebook.widgets`.
     draft_map: Callable[..., Any] | None = None  # For the builder.
+    draft_aid: Callable[..., Any] | None = None  # Its own help in the builder's form: a subclass of `Aid`.
 
 
 @dataclass(eq=False, kw_only=True)
