@@ -63,6 +63,10 @@ def unique(items: Names) -> Names:
     return items
 
 
+class Leads:
+    """Marks a field that comes early in its form, though its model inherits others before it."""
+
+
 Keyword = BeforeValidator(keyword)
 Whole = BeforeValidator(whole)
 Unique = AfterValidator(unique)

@@ -32,6 +32,9 @@ class Words:
     def label(self, keys: Sequence[str]) -> str:
         return str(self.get("labels", keys, plain(keys[-1])))
 
+    def option(self, keys: Sequence[str], value: str) -> str:
+        return str(self.get("options", keys, {}).get(value, plain(value)))
+
 
 def screen_file(system: str, name: str) -> Path | None:
     """A file of the system's `screen` folder, if it has both."""

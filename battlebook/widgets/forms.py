@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 from battlebook.battle.run import edit_kinds
 from battlebook.engine.edits import Edit, Pick
+from battlebook.engine.model import Leads
 from battlebook.engine.state import Actor, State
-from battlebook.engine.system import System
+from battlebook.engine.system import System, system_of
 from battlebook.files.shapes import Shape, shape_of_model
-from battlebook.files.words import plain
+from battlebook.files.words import plain, words_for
 
 
 class Input(NamedTuple):
@@ -20,7 +21,7 @@ class Input(NamedTuple):
 def inputs(kind: type[Edit], state: State) -> list[Input]:
     """What is picked comes first and the reason last. Lists and nested values keep their defaults."""
     shapes = shape_of_model(kind).parts
-    names = sorted(shapes, key=lambda name: (name == "reason", not _pick(shapes[name])))
+    names = sorted(shapes, key=lambda name: (name == "reason", not _pick(shapes[name]), not _leads(shapes[name])))
     return [found for name in names if (found := _input(name, shapes[name], state))]
 
 
@@ -45,14 +46,19 @@ def _pick(shape: Shape) -> Pick | None:
     return next((mark for mark in shape.marks if isinstance(mark, Pick)), None)
 
 
+def _leads(shape: Shape) -> bool:
+    return any(isinstance(mark, Leads) for mark in shape.marks)
+
+
 def _input(name: str, shape: Shape, state: State) -> Input | None:
+    words = words_for(system_of(state).name)
     label = shape.title or plain(name)
     if pick := _pick(shape):
         return Input(name, label, "", ({} if shape.required else {"": "(none)"}) | labels(state, pick.kind))
     if shape.kind == "list" or isinstance(shape.default, list | dict):
         return None
     if shape.kind == "choice":
-        options = {option: option.replace("_", " ") for option in shape.options}
+        options = {option: words.option([name], option) for option in shape.options}
         return Input(name, label, str(shape.default or ""), ({"": "(usual)"} if shape.nullable else {}) | options)
     if shape.kind == "flag" and not shape.nullable:
         return Input(name, label, bool(shape.default))

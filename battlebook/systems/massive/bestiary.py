@@ -49,7 +49,6 @@ class Bestiary:
     def __init__(self, sheets: tuple[Path, ...] = ()) -> None:
         from battlebook.files.text import read_bytes
 
-        self.sheets = sheets
         self.names: list[str] = []
         # A row is read only when it is wanted, so that one odd row does not spoil a sheet of thousands.
         self._readers: dict[str, Callable[[], Kind]] = {}
@@ -64,16 +63,23 @@ class Bestiary:
                 return read()
         return None
 
+    def spelling(self, name: str) -> str | None:
+        """The bestiary's own, with the edition if that was asked for and is not the usual one."""
+        if not (kind := self.find(name)):
+            return None
+        return kind.name if self.find(kind.name) == kind else f"{kind.name} ({kind.source.removeprefix('SRD ')})"
+
     def nearest(self, name: str) -> list[str]:
         """Up to three: a misspelling's, or else those that share most words with it."""
         name = name.casefold()[:60]
         spelt = {known.casefold(): known for known in self.names if not known.endswith("(5.2)")}
-        if close := get_close_matches(name, spelt, 1, 0.8):
+        shuffled = [known for known in spelt if sorted(known) == sorted(name)]
+        if close := get_close_matches(name, spelt, 1, 0.8) or shuffled:
             return [spelt[close[0]]]
-        shared = {known: len(_words(known) & _words(name)) for known in spelt}
-        most = max(shared.values())
-        alike = [known for known in spelt if most and shared[known] == most]
-        return [spelt[known] for known in get_close_matches(name, alike or spelt, 3, 0 if alike else 0.6)]
+        likeness = {known: _likeness(_words(known), _words(name)) for known in spelt}
+        most = max(likeness.values())
+        alike = [known for known in spelt if most and likeness[known] == most]
+        return [spelt[known] for known in get_close_matches(name, alike or spelt, 3, 0 if alike else 0.7)]
 
     def _add(self, kinds: list[tuple[str, Callable[[], Kind]]]) -> None:
         """Whatever was added earlier keeps its name."""
@@ -148,8 +154,13 @@ def _key(name: str) -> str:
 
 
 @lru_cache(10_000)
-def _words(name: str) -> frozenset[str]:
-    return frozenset(plural(word) for word in re.findall(r"\w{3,}", name))
+def _words(name: str) -> list[str]:
+    return [plural(word) for word in re.findall(r"[\w-]{3,}", name)]
+
+
+def _likeness(known: list[str], typed: list[str]) -> float:
+    """The last word counts for more: giants are more like a Hill Giant than a Giant Wasp."""
+    return len(set(known) & set(typed)) + (0.5 if known and known[-1:] == typed[-1:] else 0)
 
 
 @lru_cache(4)

@@ -1,23 +1,25 @@
 """What the GM can do in a Massive Battle, beside changing a number."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import Said, openly, signed
-from battlebook.engine.model import Amount, Keyword, Name, Stat, explain, problem
+from battlebook.engine.model import Amount, Keyword, Leads, Name, Stat, explain, problem
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
 from battlebook.systems.massive import by_hand, combat, muster, settling, turns
 from battlebook.systems.massive import scenario as spec
+from battlebook.systems.massive.army_list import EXAMPLE, read_list
+from battlebook.systems.massive.bestiary import bestiary_for, plural
 from battlebook.systems.massive.movement import gap
-from battlebook.systems.massive.roll_call import read_creatures
 from battlebook.systems.massive.state import FOR_GOOD, MODES, Area, Massive, Phase, Side, Status, Unit
 from battlebook.systems.massive.wording import in_view, now, told, verdict
 
 PRESETS: dict[str, Literal["both", "melee"]] = {"Higher ground": "both", "Flanking": "melee", "Ambush": "both"}
+RATINGS = ("melee", "ranged", "range", "speed")
 
 
 class Move(Edit):
@@ -64,7 +66,7 @@ class AddCircumstance(Edit, spec.Circumstance):
 class ZoomIn(Edit):
     """Pause the battle to play out a spell, a hero's deed or an event. Then enter what it did to the units."""
 
-    label = "Zoom in"
+    label = "Enter a spell or deed"
     rule = "zoom"
 
     unit: Annotated[str, Pick(Unit)]
@@ -116,7 +118,7 @@ class NewCommander(Edit):
 
 
 class Reinforce(Edit, spec.Company):
-    """A new unit arrives. Give a size and ratings, or creatures: "12 Ogre, CR 2, speed 40; Mira, level 7, range 120".
+    """A new unit arrives. List its creatures, as in "12 ogres and Mira (level 7)", or give a headcount and ratings.
 
     If initiative has been rolled, it first acts next round.
     """
@@ -126,11 +128,23 @@ class Reinforce(Edit, spec.Company):
 
     side: Annotated[str, Pick(Side)]
     # A form has no lists, so these say the same as `creatures` and `modes`.
-    roll_call: Annotated[str, Field(title="Or its creatures")] = ""
+    roll_call: Annotated[str, Field(title="Creatures"), Leads()] = ""
     fly: Annotated[bool, Field(title="It flies")] = False
     swim: Annotated[bool, Field(title="It swims")] = False
     climb: Annotated[bool, Field(title="It climbs")] = False
     burrow: Annotated[bool, Field(title="It burrows")] = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_and_creatures(cls, keys: dict[str, Any]) -> dict[str, Any]:
+        """Either can stand for the other: "600 goblins" are called Goblins, and 600 Goblins are goblins."""
+        if not keys.get("name") and (listed := _creatures(str(keys.get("roll_call", "")))):
+            name = listed[0]["name"]
+            return keys | {"name": name if str(listed[0].get("count", 1)) == "1" else plural(name)}
+        described = any(keys.get(key) not in (None, "", []) for key in ("roll_call", "creatures", *RATINGS))
+        if not described and (name := bestiary_for(None).spelling(str(keys.get("name", "")))):
+            return keys | {"size": None, "creatures": [{"name": name, "count": keys.get("size")}]}
+        return keys
 
     @model_validator(mode="after")
     def _typed_or_built(self) -> Self:
@@ -142,10 +156,14 @@ class Reinforce(Edit, spec.Company):
 
     def _company(self) -> spec.Company:
         keys = self.model_dump(include=set(spec.Company.model_fields))
-        keys["creatures"] += read_creatures(self.roll_call)
+        keys["creatures"] += [spec.Creature.model_validate(kind).model_dump() for kind in _creatures(self.roll_call)]
         for mover in keys["creatures"] or [keys]:
-            mover["modes"] += [mode for mode in MODES if getattr(self, mode)]
+            mover["modes"] += [mode for mode in MODES if getattr(self, mode) and mode not in mover["modes"]]
         return spec.Company.model_validate(keys)
+
+    def exact(self, battle: Massive) -> Self:
+        """With its creatures' figures, so that a later change to a bestiary cannot alter it."""
+        return self.model_copy(update={"creatures": self._company().creatures, "roll_call": ""})
 
     def apply(self, battle: Massive) -> Said:
         side = _unfinished(battle).find(self.side, Side)
@@ -200,6 +218,22 @@ class Call(Edit):
             raise BattlebookError("The dead have been counted. Undo that first.")
         turns.end_fighting(battle, battle.find(self.winner, Side).side if self.winner else DRAW)
         return openly(f"The GM calls the battle. {verdict(battle)}")
+
+
+def _creatures(typed: str) -> list[dict[str, Any]]:
+    """As a scenario would list them, under the bestiary's names."""
+    creatures = []
+    for entry in read_list(typed).entries:
+        if entry.unit:
+            raise problem("the list is for creatures alone. They arrive now, and there is a box to tick for hiding")
+        name = entry.name[0].upper() + entry.name[1:]
+        if not entry.creature.keys() & {"cr", "level"}:
+            bestiary = bestiary_for(None)
+            name = bestiary.spelling(name) or name
+            if "count" not in entry.creature and not bestiary.find(name) and not bestiary.nearest(name):
+                raise problem(f"'{entry.name[:40]}' was not understood. Write creatures like this: {EXAMPLE}")
+        creatures.append(entry.creature | {"name": name})
+    return creatures
 
 
 def _unfinished(battle: Massive) -> Massive:

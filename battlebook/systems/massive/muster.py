@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from typing import Any
 
 from battlebook.engine.state import key_of
 from battlebook.systems.massive import outlines, walls
@@ -74,10 +75,16 @@ def _down_the_line(units: list[spec.Unit]) -> dict[str, float]:
     return {unit.name: (at + 0.5) / len(line) for line in lines for at, unit in enumerate(line)}
 
 
+def extent(battle: Massive) -> tuple[int, int]:
+    """The field that units are deployed on, even if it has no edges."""
+    return battle.width or 1400, battle.height or 900
+
+
 def new_unit(battle: Massive, side: Side, unit: spec.Company, down_the_line: float) -> Unit:
     """A unit with no `at` stands that far down its side's line, from 0 to 1."""
     key = f"{side.key}/{key_of('units', unit.name)}"
-    x, y = unit.at or ((battle.width or 1400) * (1, 6)[side.side] / 7, (battle.height or 900) * down_the_line)
+    width, height = extent(battle)
+    x, y = unit.at or (width * (1, 6)[side.side] / 7, height * down_the_line)
     creatures = [Creature(unit.name, unit.size or 0, "")]
     working: list[str] = []
     if unit.creatures:
@@ -127,6 +134,11 @@ def rating(creatures: list[Creature], kind: Attacks, table: dict[str, str]) -> t
     return int(whole), [f"{kind.name.title()}: {terms} = {whole:,}{rounding}"]
 
 
+def rated(unit: spec.Company, table: dict[str, str]) -> spec.Company:
+    """The unit with the figures that its creatures give it."""
+    return _built(unit, [_creature(given, "") for given in unit.creatures], table)[0]
+
+
 def _grade(creature: Creature) -> str:
     return f"level {creature.level}, as CR {creature.cr}" if creature.level else f"CR {creature.cr}"
 
@@ -140,6 +152,7 @@ def _built(unit: spec.Company, creatures: list[Creature], table: dict[str, str])
     slowest = min(unit.creatures, key=lambda kind: kind.speed)
     shortest = min(shooters, key=lambda kind: kind.range or 0, default=None)
     values = {
+        "size": sum(kind.count for kind in unit.creatures),
         "melee": melee,
         "ranged": ranged,
         "range": shortest and shortest.range,
@@ -170,19 +183,24 @@ def new_circumstance(owner: str, side: int, given: spec.Circumstance) -> Circums
     return Circumstance(key=key, name=given.name, side=side, applies=Attacks[given.applies.upper()])
 
 
+def usual_for(kind: str) -> dict[str, Any]:
+    """What a kind of terrain gives the keys that are left out."""
+    going, open_to = KINDS[kind]
+    grants = [spec.Circumstance(name="Higher ground")] if kind == "hill" else []
+    return {"going": going, "open_to": open_to, "cover": WALL_COVER if kind == "wall" else 0, "grants": grants}
+
+
 def new_area(area: spec.Area) -> Area:
     key = key_of("battle", "terrain", area.name)
-    going, open_to = KINDS[area.kind]
-    usual_cover = WALL_COVER if area.kind == "wall" else 0
-    usual_grants = [spec.Circumstance(name="Higher ground")] if area.kind == "hill" else []
+    keys = usual_for(area.kind) | {name: value for name, value in area if value is not None}
     outline, (x, y), (wide, high) = _form(area)
     return Area(
         key=key,
         name=area.name,
         kind=area.kind,
-        going=Going[(area.going or going).upper()],
-        open_to=sum(MODES[mode] for mode in {"fly", *(open_to if area.open_to is None else area.open_to)}),
-        grants=[new_circumstance(key, 0, given) for given in (usual_grants if area.grants is None else area.grants)],
+        going=Going[keys["going"].upper()],
+        open_to=sum(MODES[mode] for mode in {"fly", *keys["open_to"]}),
+        grants=[new_circumstance(key, 0, given) for given in keys["grants"]],
         x=float(x),
         y=float(y),
         half_width=wide / 2,
@@ -190,7 +208,7 @@ def new_area(area: spec.Area) -> Area:
         cos=math.cos(math.radians(area.angle)),
         sin=math.sin(math.radians(area.angle)),
         oval=area.shape == "oval",
-        cover=usual_cover if area.cover is None else area.cover,
+        cover=keys["cover"],
         is_wall=area.kind == "wall",
         outline=[Corner(float(east), float(south)) for east, south in outline],
     )

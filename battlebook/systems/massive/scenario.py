@@ -136,11 +136,11 @@ class Company(Model):
     morale: Annotated[int, Field(ge=-MAX_MORALE, le=MAX_MORALE), Whole] = 0
     at: Annotated[Point | None, Field(title="At (east, south)")] = None
     order: Annotated[Literal["charge", "retreat", "rally", "hold", "attack", "march"] | None, Keyword] = None
-    size: Count | None = None
+    size: Annotated[Count | None, Field(title="Headcount")] = None
     melee: Amount | None = None
     ranged: Amount | None = None
-    range: Positive | None = None
-    speed: Amount | None = None  # Feet a round.
+    range: Annotated[Positive | None, Field(title="Range (ft)")] = None
+    speed: Annotated[Amount | None, Field(title="Feet a round")] = None
     modes: list[Mode] = []
     creatures: Annotated[list[Creature], Field(max_length=MAX_LIST), Unique] = []
     circumstances: Annotated[list[Circumstance], Field(max_length=MAX_LIST), Unique] = []
@@ -185,10 +185,10 @@ class Area(Model):
     name: Name
     kind: Annotated[Kind, Keyword] = "open"
     at: Annotated[Point | None, Field(title="Centre (east, south)")] = None
-    size: Annotated[Size | None, Field(title="Size (wide, high)")] = None
+    size: Annotated[Size | None, Field(title="Size in feet (wide, high)")] = None
     shape: Annotated[Literal["box", "oval"], Keyword] = "box"
     angle: Annotated[float, Field(ge=-360, le=360), Whole] = 0
-    going: Annotated[Literal["normal", "double", "blocked"] | None, Keyword] = None
+    going: Annotated[Literal["normal", "double", "blocked"] | None, Keyword, Field(title="Units cross it")] = None
     open_to: list[Mode] | None = None
     grants: Annotated[list[Circumstance], Field(max_length=10), Unique] | None = None
     cover: Amount | None = None

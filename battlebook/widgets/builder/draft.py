@@ -4,6 +4,7 @@ import json
 import re
 import secrets
 from contextlib import suppress
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import Place, explain, keyword
 from battlebook.engine.picture import ADDRESS
 from battlebook.engine.scenario import Scenario, scenario_model
-from battlebook.engine.system import Row
+from battlebook.engine.system import Row, system_named
 from battlebook.files import yaml_tree
 from battlebook.files.folder import Folder, slug
 from battlebook.files.scenarios import load
@@ -22,6 +23,7 @@ from battlebook.files.shapes import Shape, shape_of_model
 from battlebook.files.text import decode, read_bytes
 from battlebook.files.words import screen_file, words_for
 from battlebook.files.writing import save_scenario, write_whole
+from battlebook.widgets.builder.aid import Aid
 
 
 class WouldReplace(BattlebookError):
@@ -45,7 +47,7 @@ class Draft:
         self.future: list[Row] = []
         self._kept = b""
         self.scenario: Scenario | None = None
-        self._check()
+        self.check()
 
     @staticmethod
     def new(folder: Folder, system: str) -> "Draft":
@@ -74,6 +76,11 @@ class Draft:
                 draft = Draft.of_file(folder, source)
                 draft.path, draft._kept = path, raw
         return draft
+
+    @cached_property
+    def aid(self) -> Aid:
+        aid: Aid = (system_named(self.data["system"]).screen().draft_aid or Aid)(self)
+        return aid
 
     @property
     def home(self) -> Path:
@@ -109,6 +116,12 @@ class Draft:
                 value = (value or {}).get(step)
         return value
 
+    def implied(self, row: Place) -> Row:
+        """What the keys that a row leaves out come to, where that depends on the others."""
+        if row not in self._implied:
+            self._implied[row] = self.aid.implied(row)
+        return self._implied[row]
+
     def after(self, changes: dict[Place, Any]) -> Row:
         """The data as those changes would leave it. None removes a key."""
         data = self.data
@@ -135,7 +148,7 @@ class Draft:
             self._become(self.future.pop())
 
     def finished(self) -> Scenario:
-        self._check()  # A picture's file may have changed.
+        self.check()  # A picture's file may have changed.
         if not self.scenario:
             raise BattlebookError("Mend what is marked first. Your draft is kept meanwhile.")
         return self.scenario
@@ -179,11 +192,12 @@ class Draft:
 
     def _become(self, data: Row) -> None:
         self.data = data
-        self._check()
+        self.check()
         self.keep()
 
-    def _check(self) -> None:
+    def check(self) -> None:
         self.problems: dict[Place, str] = {}
+        self._implied: dict[Place, Row] = {}
         try:
             scenario = self.model.model_validate(self.data, context={"folder": self.home})
         except ValidationError as error:

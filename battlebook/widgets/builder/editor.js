@@ -7,10 +7,10 @@ function extend({ root, send }) {
   root.addEventListener("change", ({ target }) => {
     const [file] = target.matches("[data-upload]") ? target.files : [];
     if (!file) return;
-    const { upload, at } = target.dataset;
+    const { upload, ...data } = target.dataset;
     const reader = new FileReader();
     reader.onload = () => {
-      send(upload, { at, name: file.name, data: reader.result.split(",")[1] ?? "" });
+      send(upload, { ...data, name: file.name, data: reader.result.split(",")[1] ?? "" });
       target.value = ""; // So that the same file can be picked again, once it is mended.
     };
     reader.readAsDataURL(file.slice(0, MOST_BYTES));

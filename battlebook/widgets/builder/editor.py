@@ -55,6 +55,7 @@ class Editor(Panel):
             "problems": problems,
             "own_rules": [title_of(own["name"]) for own in self.draft.data.get("own_rules", [])],
             "page_size": PAGE,
+            "aid_template": self.draft.aid.template,
             "sheet": base64.b64encode(sheet.read_bytes()).decode() if sheet else "",
         }
 
@@ -94,7 +95,7 @@ class Editor(Panel):
         typed: Any = value if isinstance(value, bool) or value.strip() else None
         if typed and target.is_typed_list:
             typed = re.findall(r"[^\s,;]+", typed)
-        changes = {target.place: typed}
+        changes = self.draft.aid.along_with(target.place, typed) | {target.place: typed}
         if target.place[-1] == target.parent.name_key:
             changes |= following(self.draft, changes)
         self.draft.put(changes)
@@ -125,7 +126,7 @@ class Editor(Panel):
         if target.shape.item.kind == "pair":
             entry = (target.value or [[0, 0]])[-1]  # A new point starts from the last.
         elif target.shape.is_table:
-            entry = self._named(target, example, f"New {noun}")
+            entry = self._named(target, example, example.get("name", f"New {noun}"))
         self._fill(target, [*(target.value or []), entry], len(target.children))
         if target.word("summaries"):
             self.opened[target.place] = len(Field(self.draft, target.place).children) - 1
@@ -149,6 +150,12 @@ class Editor(Panel):
     def do_picture(self, at: str, name: str, data: str) -> None:
         within_limit(base64.b64decode(data), name)
         self.draft.put({self._field(at).place: f"data:image/png;base64,{data}"})
+
+    def do_aid(self, action: str, **data: Any) -> None:
+        rows = self.draft.data
+        getattr(self.draft.aid, f"do_{action}")(**data)
+        if self.draft.data is not rows:
+            self.opened.clear()  # Rows may have come or gone above the one that was open.
 
     def do_import(self, at: str = "") -> None:
         self.upload = Upload(self._field(at)) if at else None

@@ -59,8 +59,28 @@ class Field:
         return self.draft.get(self.place)
 
     @property
+    def implied(self) -> dict[str, Any]:
+        return self.draft.implied(self.place)
+
+    @property
+    def usual(self) -> Any:
+        """What it is if it is left out."""
+        return self.parent.implied.get(str(self.place[-1]), self.shape.default) if self.place else None
+
+    @property
     def value(self) -> Any:
-        return self.shape.default if self.given is None else self.given
+        if self.given is not None:
+            return self.given
+        return self.shape.default if self.shape.is_table else self.usual
+
+    @property
+    def stand_in(self) -> "Field | None":
+        place = self.draft.aid.stand_in(self.place)
+        return Field(self.draft, place) if place else None
+
+    @cached_property
+    def suggestions(self) -> list[str]:
+        return self.draft.aid.suggestions(self.place)
 
     def word(self, table: str, otherwise: Any = None) -> Any:
         return self.draft.words.get(table, self.keys, otherwise)
@@ -160,7 +180,9 @@ class Field:
         elif self.word("refers"):
             found = self.names().options() | {name: name for name in self.word("also", [])}
         elif self.shape.kind == "choice":
-            found = {option: plain(option) for option in self.shape.options}
+            found = {option: self.draft.words.option(self.keys, option) for option in self.shape.options}
+            if self.shape.default is None and self.usual:
+                return {"": f"{found[self.usual]} (usual)"} | found
         elif self.shape.kind == "flag" and self.shape.nullable:
             found = {"True": "Yes", "False": "No"}
         else:
@@ -203,11 +225,11 @@ class Field:
 
     @property
     def text(self) -> str:
-        return _shown(self.value if self.shape.kind == "choice" else self.given)
+        return _shown(self.shape.default if self.shape.kind == "choice" and self.given is None else self.given)
 
     @property
     def placeholder(self) -> str:
-        return _shown(self.shape.default)
+        return _shown(self.usual)
 
     @property
     def children(self) -> list["Field"]:

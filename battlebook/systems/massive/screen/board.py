@@ -12,6 +12,7 @@ from battlebook.systems.massive.scenario import MAX_MORALE
 from battlebook.systems.massive.screen.draft_map import DraftMap
 from battlebook.systems.massive.screen.map import BattleMap
 from battlebook.systems.massive.screen.orders import OrderPicker
+from battlebook.systems.massive.screen.recruiting import Recruiter
 from battlebook.systems.massive.screen.vocabulary import VOCABULARY
 from battlebook.systems.massive.state import Massive, Unit
 from battlebook.widgets.base import Group
@@ -70,4 +71,5 @@ SCREEN = Screen(
     vocabulary=VOCABULARY,
     parts=(BattleMap, OrderPicker),
     draft_map=DraftMap,
+    draft_aid=Recruiter,
 )
