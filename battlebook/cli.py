@@ -185,6 +185,7 @@ def report(
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE", help="Ends in .html, .md or .csv.")],
     players: Annotated[bool, typer.Option("--players", help="The players' edition, which keeps the secrets.")] = False,
     briefing: Annotated[bool, typer.Option("--briefing", help="The players' briefing, in place of a report.")] = False,
+    recap: Annotated[bool, typer.Option("--recap", help="A short recap for the players: .txt, .png or .html.")] = False,
     table: Annotated[str, typer.Option(help="For a .csv: log, forces, history, aftermath or rolls.")] = "log",
 ) -> None:
     """Write the after-action report."""
@@ -197,6 +198,8 @@ def report(
         reports.write_briefing(source, output)
     elif not isinstance(source, Battle):
         raise BattlebookError(f"{file.name} is a scenario. A report needs a saved battle, such as one in battles/.")
+    elif recap:
+        reports.write_recap(source, output)
     elif output.suffix.lower() == ".csv":
         reports.write_table(source, output, table, players)
     else:

@@ -167,7 +167,7 @@ class Run:
         said = self._apply(edit)
         text = f"{said.text} ({edit.reason})" if edit.reason else said.text
         what = "narration" if isinstance(edit, Narrate) else "edit"
-        line = Line(stage[0], what, edit.rule, "", None, text, said.public, tells=said.tells)
+        line = Line(stage[0], what, edit.rule, "", None, text, said.public, tells=said.tells, moments=said.moments)
         self._record(Step(*stage, [line], {}, edit=(type(edit).__name__, edit.model_dump(mode="json"))))
         if self.stage != stage:
             self._set_aside({})

@@ -87,7 +87,10 @@ class Interpreter:
         side = None if who is state else who.side
         said = say(state, who, *details)
         text = " ".join([said.text, *self.remarks])
-        self.lines.append(Line(state.round, what, rule, who.key, side, text, said.public, self.rolls))
+        line = Line(state.round, what, rule, who.key, side, text, said.public, self.rolls)
+        line.moments = said.moments
+        line.routine = said.routine and not self.remarks
+        self.lines.append(line)
         self.remarks = []
         self.rolls = []
 

@@ -7,6 +7,27 @@ from typing import NamedTuple
 from battlebook.engine.keyed_dice import kept
 from battlebook.engine.verbs import Dice
 
+QUOTE = "{what}"
+# Weights run from 1, for a blow that is told only if little else happened, to 12, for a character's death.
+FALL, ROUT, ARRIVAL = 7, 8, 9
+
+
+class Moment(NamedTuple):
+    """Something for the recap, as a clause in the past tense: `{who} routed {whom}`. All of it is public.
+
+    The user's own words never go in `text`. With no weight it is never told, but can be counted.
+    """
+
+    text: str
+    who: str = ""
+    whom: str = ""
+    what: str = ""
+    weight: int = 0
+
+
+def quoted(words: str, weight: int) -> Moment:
+    return Moment(QUOTE, what=words, weight=weight)
+
 
 class Said(NamedTuple):
     """A line for the GM, and what the players may hear of it. By default they hear nothing."""
@@ -14,6 +35,16 @@ class Said(NamedTuple):
     text: str
     public: str = ""
     tells: str = ""  # The secret that it tells or hides, as `keeper's key|name`.
+    moments: tuple[Moment, ...] = ()
+    routine: bool = False
+
+    def marking(self, *moments: Moment) -> "Said":
+        """With those for the recap, which hears only of lines that the players heard."""
+        return self._replace(moments=self.moments + moments)
+
+    def in_passing(self, routine: bool = True) -> "Said":
+        """As a routine line, which the report leaves out."""
+        return self._replace(routine=routine)
 
 
 def openly(text: str) -> Said:
@@ -73,6 +104,9 @@ class Line:
     public: str = ""
     rolls: list[Roll] = field(default_factory=list)
     tells: str = ""
+    # The lines of an older save have neither, and are the same lines for all that.
+    moments: tuple[Moment, ...] = field(default=(), compare=False)
+    routine: bool = field(default=False, compare=False)
 
     @property
     def secret(self) -> bool:

@@ -4,11 +4,11 @@ A list holds the true figures, with the secret ones marked, so it also serves th
 secrets to reveal. `disclosed` is the one gate between it and the players.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from battlebook.engine.log import minus
+from battlebook.engine.log import Line, minus
 from battlebook.engine.state import Actor
 
 UNKNOWN = "?"
@@ -119,6 +119,14 @@ class Sketch:
     markers: list[Marker] = field(default_factory=list)
 
 
+class Telling(NamedTuple):
+    """What a system adds to the recap, in whole sentences. All of it is public."""
+
+    opening: str = ""
+    ending: str = ""  # It follows the result.
+    people: Collection[str] = ()  # Names that never take "the".
+
+
 @dataclass(frozen=True)
 class AllowList:
     """By default the players see only the lines that the log tells them."""
@@ -127,6 +135,7 @@ class AllowList:
     aftermath: Callable[[Any, Any], list[Sheet]] = lambda start, state: []  # Losses, resources spent and rewards.
     sketch: Callable[[Any, Any], Sketch | None] = lambda scenario, state: None
     stage: Callable[[Any], str] = lambda state: ""  # What they are shown, if the stage's own name might tell a secret.
+    telling: Callable[[Any, Any, list[Line]], Telling] = lambda start, state, heard: Telling()
 
 
 def figure(of: Actor, label: str, text: object, value: int | None = None, full: int = 0, under: str = "") -> Figure:

@@ -1,24 +1,27 @@
 """What goes into an after-action report, in the GM's edition and in the players'."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from typing import Any
-
-import pandas as pd
 
 from battlebook import whatif
 from battlebook.battle import Battle
-from battlebook.battle.position import Position
 from battlebook.charts import whatif as whatif_charts
-from battlebook.engine.house_rules import missing, title_of
+from battlebook.engine.house_rules import title_of
 from battlebook.engine.log import counted, percent
 from battlebook.engine.players import Sheet, disclosed
 from battlebook.engine.state import editables
+from battlebook.reports.hiding import Hidden
 from battlebook.reports.players_charts import fortunes, swings
+from battlebook.reports.retelling import Recap
+from battlebook.reports.turning import swings_in_the_odds
 from battlebook.reports.view import Heard, PlayersView, players_view, progress
-from battlebook.whatif.hindsight import LEAST_SWING, MOST_ROUNDS
+from battlebook.whatif.trials import Progress
 
 TURNING_POINTS = 3
 CHARTED_ROUNDS = 40
+NO_ODDS = "This battle's odds cannot be worked out quickly, so these are the greatest changes in the players' side."
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Account:
     credit: str
     length: str
     view: PlayersView
+    recap: list[str]
     aftermath: list[Sheet]
     house_rules: list[str]
     charts: list[Any]
@@ -36,46 +40,45 @@ class Account:
     seed: int | None = None
 
 
-def players_account(battle: Battle) -> Account:
+def players_account(battle: Battle, recap: Recap) -> Account:
     book, word = battle.system.rulebook, battle.system.round_word
     course = progress(battle, most=CHARTED_ROUNDS)
+    lines = [
+        Heard(battle.system.round_name(line.round), line.side, line.public, line.what == "narration")
+        for line in Hidden(battle).heard()
+        if not line.routine
+    ]
     return Account(
         edition="Players' edition",
         rules=book.title,
         credit=book.credit,
         length=counted(battle.now.rounds_played, word),
-        view=players_view(battle),
+        view=replace(players_view(battle, lines=0), lines=lines),
+        recap=recap.paragraphs(),
         aftermath=disclosed(aftermath(battle), hearsay=False),
         house_rules=_house_rules(battle),
         charts=fortunes(course, word),
-        turning_points=swings(course, word)[:TURNING_POINTS],
+        turning_points=_explained(swings(course, word), recap),
     )
 
 
-def gm_account(battle: Battle) -> Account:
-    public, scenario = players_account(battle), battle.scenario
-    lines = [
-        Heard(
-            battle.system.round_name(line.round),
-            line.side,
-            f"GM: {line.text}" if line.what == "edit" else line.text,
-            narration=line.what == "narration",
-            secret=line.secret,
-            dice="; ".join(f"{roll.name}: " * (len(line.rolls) > 1) + roll.arithmetic for roll in line.rolls),
-        )
-        for line in battle.lines
-    ]
+def gm_account(battle: Battle, recap: Recap, advance: Progress) -> Account:
+    """If the odds cannot be had, its turning points are the players'."""
+    public, scenario = players_account(battle, recap), battle.scenario
     briefing = scenario.briefing.strip() or public.view.briefing
-    turns = _turning_points(battle)
+    sheets = battle.system.players.sheets(battle.now)
+    turns = swings_in_the_odds(battle, advance)
+    clear = [*turns.loc[turns["clear"], ["first", "round", "text"]].itertuples(index=False)]
     charts = [plot.chart(battle) for plot in battle.system.plots()]
     return replace(
         public,
         edition="GM's edition, with every secret",
-        view=replace(public.view, briefing=briefing, sheets=battle.system.players.sheets(battle.now), lines=lines),
+        view=replace(public.view, briefing=briefing, sheets=sheets, lines=_gms_lines(battle)),
         aftermath=[sheet for sheet in aftermath(battle) if sheet.entries],
-        charts=charts + ([whatif_charts.turning_points(turns)] if turns["swing"].any() else []),
-        turning_points=list(turns[turns["swing"].abs() >= LEAST_SWING]["text"][:TURNING_POINTS]),
-        luck=[
+        charts=charts + ([whatif_charts.turning_points(turns)] if clear else []),
+        turning_points=public.turning_points if turns.empty else _explained(clear, recap),
+        luck=([NO_ODDS] if turns.empty and public.turning_points else [])
+        + [
             f"{side} rolled {dice:,} dice, with better luck than {percent(share)} of players would have."
             for side, dice, _, share in whatif.luck(battle).itertuples(index=False)
         ],
@@ -83,17 +86,29 @@ def gm_account(battle: Battle) -> Account:
     )
 
 
-def _turning_points(battle: Battle) -> pd.DataFrame:
-    """There are none if the odds need a house rule that is not defined here."""
-    if any(missing(battle.state_after(steps)) for steps in battle.rounds(MOST_ROUNDS).values()):
-        return pd.DataFrame({"swing": [], "text": []})
-    # A large battle is slow to simulate, so its swings are measured more roughly.
-    battles = min(10_000, max(1000, 100 * Position.of(battle).sample))
-    turns = whatif.turning_points(battle, None, battles)
-    if battle.outcome and not turns["swing"].any():
-        # The best outcome was never in reach, so the one that came about is the story.
-        return whatif.turning_points(battle, battle.outcome, battles)
-    return turns
+def _explained(turns: Sequence[tuple[int, int, str]], recap: Recap) -> list[str]:
+    """The greatest swings, each with what happened in its rounds."""
+    return [f"{text} {recap.of_rounds(first, last)}".strip() for first, last, text in turns[:TURNING_POINTS]]
+
+
+def _gms_lines(battle: Battle) -> list[Heard]:
+    """A routine line's dice go with the next, if that tells what came of them."""
+    found = []
+    for before, line in pairwise([None, *battle.lines]):
+        if line and not line.routine:
+            led_to_it = before and before.routine and before.rule == line.rule and before.who == line.who
+            rolls = [*(before.rolls if before and led_to_it else []), *line.rolls]
+            found.append(
+                Heard(
+                    battle.system.round_name(line.round),
+                    line.side,
+                    f"GM: {line.text}" if line.what == "edit" else line.text,
+                    narration=line.what == "narration",
+                    secret=line.secret,
+                    dice="; ".join(f"{roll.name}: " * (len(rolls) > 1) + roll.arithmetic for roll in rolls),
+                )
+            )
+    return found
 
 
 def aftermath(battle: Battle) -> list[Sheet]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from battlebook.battle.readable import ReadableBattle
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.log import Line
 from battlebook.engine.secrets import Reveal
 from battlebook.engine.state import Actor
 
@@ -18,6 +19,11 @@ class Hidden:
     def covers(self, step: int) -> bool:
         """Whether that step told a secret that was hidden afterwards."""
         return bool(self._last_hidden) and step < self._last_hidden.get(self._secret_in(step), 0)
+
+    def heard(self) -> list[Line]:
+        """The lines of which the players have heard something."""
+        steps = (step for at, step in enumerate(self.battle.steps) if not self.covers(at))
+        return [line for step in steps for line in step.lines if line.public]
 
     def state_after(self, steps: int) -> Any:
         """The state then, as if whatever was hidden afterwards had never been told."""

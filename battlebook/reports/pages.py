@@ -1,4 +1,4 @@
-"""The briefing and the after-action report, each as one file that needs nothing beside it."""
+"""The briefing, the recap and the after-action report, each as one file that needs nothing beside it."""
 
 import base64
 import re
@@ -15,9 +15,12 @@ from battlebook.engine.markup import render
 from battlebook.engine.model import printable
 from battlebook.engine.scenario import Scenario
 from battlebook.files.writing import write_whole
-from battlebook.reports.contents import gm_account, players_account
+from battlebook.reports.contents import CHARTED_ROUNDS, gm_account, players_account
 from battlebook.reports.map import drawn
-from battlebook.reports.view import players_view
+from battlebook.reports.players_charts import fortunes
+from battlebook.reports.retelling import Recap
+from battlebook.reports.view import players_view, progress
+from battlebook.whatif.trials import Progress, no_progress
 
 MARKDOWN = {".html": False, ".htm": False, ".md": True, ".markdown": True}
 
@@ -29,18 +32,57 @@ def briefing(source: Battle | Scenario) -> str:
     return render("reports/briefing.html", view=view, map=view.sketch and drawn(view.sketch))
 
 
-def report(battle: Battle, players: bool = False, markdown: bool = False) -> str:
-    """The after-action report. The players' edition keeps every secret."""
-    account = (players_account if players else gm_account)(battle.branch())
+def recap(battle: Battle) -> str:
+    """The battle in about 200 words of plain text, for the players' chat. It keeps every secret."""
+    return "\n\n".join(map(printable, [battle.scenario.title, *Recap(battle.branch()).paragraphs()]))
+
+
+def recap_chart(battle: Battle) -> bytes:
+    """How the players' side fared, as a PNG. It is empty in a system that charts nothing for them."""
+    svg = _own_fortunes(battle)
+    return _png(svg) if svg else b""
+
+
+def write_recap(battle: Battle, path: str | PathLike[str]) -> None:
+    """The text, the chart or both, by the ending of the file's name."""
+    path = Path(path)
+    match path.suffix.lower():
+        case ".txt":
+            contents = recap(battle).encode()
+        case ".png":
+            contents = recap_chart(battle)
+        case ".html" | ".htm":
+            parts = {"paragraphs": Recap(battle.branch()).paragraphs(), "chart": _own_fortunes(battle)}
+            contents = render("reports/recap.html", view=players_view(battle, lines=0), **parts).encode()
+        case _:
+            raise BattlebookError(f"A recap's name ends in .txt, .png or .html, unlike {path.name}.")
+    if not contents:
+        raise BattlebookError("This battle has no chart for the players. Write the recap as .txt or .html.")
+    write_whole(path, contents)
+
+
+def report(battle: Battle, players: bool = False, markdown: bool = False, advance: Progress = no_progress) -> str:
+    """The after-action report. The players' edition keeps every secret. `advance` is told how much is done."""
+    battle = battle.branch()
+    told = Recap(battle)
+    if players:
+        account = players_account(battle, told)
+    else:
+        # The odds take about half the time, and the charts the rest.
+        account = gm_account(battle, told, lambda done, total: advance(done, 2 * total))
     # Two to a row, and an odd one across the page.
-    odd = len(account.charts) if len(account.charts) % 2 else None
-    charts = [_svg(chart, 760 if number == odd else 368) for number, chart in enumerate(account.charts, 1)]
+    count, charts = len(account.charts), []
+    for at, chart in enumerate(account.charts):
+        advance(count + at, 2 * count)
+        charts.append(_svg(chart, 760 if count % 2 and at == count - 1 else 368))
     map_ = account.view.sketch and drawn(account.view.sketch)
     if not markdown:
         return render("reports/report.html", account=account, view=account.view, charts=charts, map=map_)
     pictures = {"Map": map_} if map_ else {}
     pictures |= {f"Chart {number}": chart for number, chart in enumerate(charts, 1)}
-    addresses = {name: _png(svg) for name, svg in pictures.items()}
+    addresses = {
+        name: f"data:image/png;base64,{base64.b64encode(_png(svg)).decode()}" for name, svg in pictures.items()
+    }
     return render("reports/report.md", account=account, view=account.view, pictures=addresses, text=_as_text)
 
 
@@ -58,6 +100,11 @@ def write_report(battle: Battle, path: str | PathLike[str], players: bool = Fals
     write_whole(path, report(battle, players, MARKDOWN[path.suffix.lower()]).encode())
 
 
+def _own_fortunes(battle: Battle) -> str:
+    course = [(round_, sheet) for round_, sheet in progress(battle.branch(), CHARTED_ROUNDS) if sheet.side == 0]
+    return next((_svg(chart, 520) for chart in fortunes(course, battle.system.round_word)), "")
+
+
 def _svg(chart: Any, width: int) -> Markup:
     import vl_convert
 
@@ -65,12 +112,12 @@ def _svg(chart: Any, width: int) -> Markup:
     return Markup(vl_convert.vegalite_to_svg(to_spec(chart) | size, allowed_base_urls=[]))
 
 
-def _png(svg: str) -> str:
-    """Markdown viewers refuse an embedded SVG."""
+def _png(svg: str) -> bytes:
+    """Chats and Markdown viewers refuse an SVG."""
     import vl_convert
 
     on_white = re.sub(r"(<svg[^>]*>)", r'\1<rect width="100%" height="100%" fill="white"/>', printable(svg), count=1)
-    return f"data:image/png;base64,{base64.b64encode(vl_convert.svg_to_png(on_white, scale=1.5)).decode()}"
+    return vl_convert.svg_to_png(on_white, scale=1.5)
 
 
 def _as_text(text: str) -> str:

@@ -22,8 +22,8 @@ def figure_rows(progress: list[tuple[int, Sheet]]) -> list[Row]:
     ]
 
 
-def swings(progress: list[tuple[int, Sheet]], word: str) -> list[str]:
-    """The rounds that changed the players' own side, the one that changed it most first."""
+def swings(progress: list[tuple[int, Sheet]], word: str) -> list[tuple[int, int, str]]:
+    """The first and last rounds of each change in the players' own side, and the change; the greatest first."""
     ours = [(round_, sheet, figure_rows([(round_, sheet)])) for round_, sheet in progress if sheet.side == 0]
     found = []
     for (first, _, before), (last, sheet, after) in pairwise(ours):
@@ -31,8 +31,8 @@ def swings(progress: list[tuple[int, Sheet]], word: str) -> list[str]:
         when = f"{word.title()} {last}" if last == first + 1 else f"{word.title()}s {first + 1} to {last}"
         what = "strength" if all(row["full"] for row in after) else sheet.charted.lower()
         change = f"{'rose' if now > was else 'fell'} from {minus(was)} to {minus(now)}"
-        found.append((abs(now - was), f"{when}: your {what} {change}."))
-    return [text for swing, text in sorted(found, key=lambda each: -each[0]) if swing]
+        found.append((abs(now - was), (first + 1, last, f"{when}: your {what} {change}.")))
+    return [turn for swing, turn in sorted(found, key=lambda each: -each[0]) if swing]
 
 
 def fortunes(progress: list[tuple[int, Sheet]], word: str) -> list[Any]:

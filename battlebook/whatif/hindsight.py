@@ -15,9 +15,11 @@ LEAST_SWING = 0.02  # Less than this may be only the noise of the simulation.
 MOST_ROUNDS = 60  # A longer battle is looked at every few rounds.
 
 
-def _chances(battle: Battle, goal: Goal, battles: int, seed: int, progress: Progress) -> dict[int, Chance]:
+def _chances(
+    battle: Battle, goal: Goal, battles: int, seed: int, progress: Progress, most_rounds: int = MOST_ROUNDS
+) -> dict[int, Chance]:
     """After each round; 0 is the start."""
-    ends, found = battle.rounds(MOST_ROUNDS), dict[int, Chance]()
+    ends, found = battle.rounds(most_rounds), dict[int, Chance]()
     for round_, steps in ends.items():
         progress(len(found), len(ends))
         position = Position(battle.system, battle.state_after(steps), battle.last_round)
@@ -26,15 +28,20 @@ def _chances(battle: Battle, goal: Goal, battles: int, seed: int, progress: Prog
 
 
 def turning_points(
-    battle: Battle, outcome: str | None = None, battles: int = 10_000, seed: int = 0, progress: Progress = no_progress
+    battle: Battle,
+    outcome: str | None = None,
+    battles: int = 10_000,
+    seed: int = 0,
+    progress: Progress = no_progress,
+    most_rounds: int = MOST_ROUNDS,
 ) -> pd.DataFrame:
     """How far each round moved the chance of the outcome, the largest swing first."""
     battle = battle.branch()
     goal, rows = Goal.of(Position.of(battle), outcome), []
-    for (_, before), (round_, after) in pairwise(_chances(battle, goal, battles, seed, progress).items()):
-        text = (
-            f"{battle.system.round_name(round_)}: {goal.name} from {before.shown(battles)} to {after.shown(battles)}."
-        )
+    chances, word = _chances(battle, goal, battles, seed, progress, most_rounds), battle.system.round_word.title()
+    for (earlier, before), (round_, after) in pairwise(chances.items()):
+        when = f"{word} {round_}" if round_ == earlier + 1 else f"{word}s {earlier + 1} to {round_}"
+        text = f"{when}: {goal.name} from {before.shown(battles)} to {after.shown(battles)}."
         rows.append((round_, goal.name, before.chance, after.chance, after.chance - before.chance, text))
     rows.sort(key=lambda row: -abs(row[4]))
     return pd.DataFrame(rows, columns=["round", "outcome", "before", "after", "swing", "text"])

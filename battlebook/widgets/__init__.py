@@ -14,6 +14,7 @@ from battlebook.widgets.chart import LiveChart as LiveChart
 from battlebook.widgets.controls import Controls as Controls
 from battlebook.widgets.dice import DiceRoller as DiceRoller
 from battlebook.widgets.events import Events as Events
+from battlebook.widgets.exports import Exports as Exports
 from battlebook.widgets.game_table import GameTable as GameTable
 from battlebook.widgets.header import Header as Header
 from battlebook.widgets.modifiers import ModifierSliders as ModifierSliders
@@ -26,7 +27,6 @@ from battlebook.widgets.past_battles import PastBattles as PastBattles
 from battlebook.widgets.players import PlayersScreen as PlayersScreen
 from battlebook.widgets.roster import Roster as Roster
 from battlebook.widgets.screen import TableScreen as TableScreen
-from battlebook.widgets.share import Exports as Exports
 from battlebook.widgets.share import Secrets as Secrets
 from battlebook.widgets.share import Share as Share
 from battlebook.widgets.whatif.background import Advice as Advice

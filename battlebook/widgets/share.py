@@ -1,21 +1,17 @@
-"""The GM's side of the players' screen: telling secrets, and writing briefings, reports and spreadsheets."""
+"""The GM's side of the players' screen: telling secrets, and the tab that holds it."""
 
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
-from battlebook import reports
 from battlebook.battle import Battle
 from battlebook.engine.players import Secret
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.secrets import Reveal, secrets_of
 from battlebook.engine.state import Actor
-from battlebook.files.folder import Folder, slug, unused
-from battlebook.files.writing import write_whole
-from battlebook.reports.spreadsheets import as_csv
 from battlebook.widgets.base import Group
 from battlebook.widgets.battle_panel import BattlePanel, as_battle
-from battlebook.widgets.campaign import Campaign, home_of
+from battlebook.widgets.campaign import Campaign
+from battlebook.widgets.exports import Exports
 from battlebook.widgets.forms import labels
 
 
@@ -66,47 +62,6 @@ class Secrets(BattlePanel):
         seen = [entry for sheet in sheets for entry in sheet.entries if not entry.unseen]
         secrets = dict.fromkeys(figure.secret for entry in seen for figure in entry.figures if figure.secret)
         return [secret for secret in secrets if secret.keeper.side == side and not secret.known]
-
-
-class Exports(BattlePanel):
-    """Writes into `reports/` in the GM's folder, overwriting nothing."""
-
-    template = "widgets/exports.html"
-
-    def __init__(self, source: Battle | Scenario, folder: Path | None = None, **keywords: Any) -> None:
-        self.root = folder
-        self.written: list[Path] = []
-        self._home = Path()  # Of what was last written.
-        super().__init__(source, **keywords)
-
-    @property
-    def folder(self) -> Folder:
-        return home_of(self.battle, self.root)
-
-    def view(self) -> dict[str, Any]:
-        return {"written": [path.relative_to(self._home) for path in self.written]}
-
-    def do_briefing(self) -> None:
-        path = self._unused("briefing", ".html")
-        reports.write_briefing(self.battle, path)
-        self.written = [path]
-
-    def do_report(self, values: dict[str, str]) -> None:
-        players, ending = values["edition"] == "players", values["format"]
-        edition = "players" if players else "gm"
-        if ending == "csv":
-            home, tables = self._unused(f"tables-{edition}", ""), reports.tables(self.battle, players)
-            for name, table in tables.items():
-                write_whole(home / f"{name}.csv", as_csv(table))
-            self.written = [home / f"{name}.csv" for name in tables]
-        else:
-            path = self._unused(f"report-{edition}", f".{ending}")
-            reports.write_report(self.battle, path, players)
-            self.written = [path]
-
-    def _unused(self, kind: str, ending: str) -> Path:
-        self._home = self.folder.root
-        return unused(self._home / "reports" / f"{slug(self.battle.scenario.title)}-{kind}{ending}")
 
 
 class Share(Group):

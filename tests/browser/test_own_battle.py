@@ -34,14 +34,14 @@ def test_from_a_spreadsheet_to_the_report(lab, tmp_path):
         expect(screen).to_contain_text(name)
     gm.get_by_role("tab", name="Share").click()
     gm.get_by_label("Number: what the players hear").fill("<b>1,000</b>")
-    gm.get_by_label("Report Number").click()
+    gm.get_by_label("Spread a rumour of Number").click()
     expect(screen.locator("tr", has_text="Warriors")).to_contain_text("<b>1,000</b> reported")
     received = b"".join(frames)
     assert b"Warriors" in received
     assert not any(secret in received for secret in (b"steward", b"of 150", b"Outnumbering", b".battle"))
 
     gm.get_by_label("Edition").select_option("players")
-    gm.get_by_role("button", name="Write the report").click()
+    gm.get_by_role("button", name="Write the full report").click()
     with lab.context.expect_page() as opened:
         gm.get_by_role("link", name="uploaded-battle-report-players.html").click()
     expect(opened.value.locator("h1")).to_have_text("Uploaded battle")

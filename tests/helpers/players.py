@@ -20,7 +20,7 @@ def varied(name, *changes):
 
 def written(battle):
     tables = {name: as_csv(table) for name, table in reports.tables(battle, players=True).items()}
-    return reports.report(battle, players=True), reports.briefing(battle), tables
+    return reports.report(battle, players=True), reports.recap(battle), reports.briefing(battle), tables
 
 
 def clicks(number):

@@ -55,7 +55,8 @@ def test_the_gms_report_tells_everything(fought, markdown):
     text = reports.report(fought, markdown=markdown)
     page = from_markdown(text) if markdown else Page(text)
     told = " ".join(page.texts)
-    assert all(line.text in told for line in fought.lines)
+    assert all(line.text in told for line in fought.lines if not line.routine)
+    assert not any(routine in told for routine in ("no losses", "cannot fail"))
     assert whatif.turning_points(fought)["text"][0] in told
     wanted = f"Victory for {fought.outcome}", "The well is dry.", "Roll brains", "Losses: Dreadaxe", "Drama Points"
     assert all(each in told for each in wanted)
@@ -141,6 +142,7 @@ def test_the_buttons_overwrite_nothing_and_say_where(fought, tmp_path):
         exports.act("briefing")
         for ending in ("md", "csv"):
             exports.act("report", values={"edition": "players", "format": ending})
+            exports.wait()
     kinds = ["briefing.html", "briefing-2.html", "report-players.md", "report-players-2.md"]
     kinds += ["tables-players", "tables-players-2"]
     stem = exports.written[0].parent.name.removesuffix("tables-players-2")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from battlebook.engine.events.rules import rules_for, shows
 from battlebook.engine.events.state import NO_EVENT, Arrival, Condition, Event, Eventful, Test
-from battlebook.engine.log import Roll, Said, counted, minus
+from battlebook.engine.log import ARRIVAL, ROUT, Moment, Roll, Said, counted, minus, quoted
 from battlebook.engine.state import UNDECIDED, Actor
 from battlebook.engine.system import Stage, system_of
 from battlebook.engine.wording import Wording
@@ -88,7 +88,7 @@ def event_chance(battle: Eventful, event: Event, roll: Roll) -> str:
 
 @wording.note("events")
 def event_missed(battle: Eventful, event: Event, needed: int) -> Said:
-    return Said(f"{event.name}: not yet, since it needs {needed} or less.")
+    return Said(f"{event.name}: not yet, since it needs {needed} or less.").in_passing()
 
 
 @wording.note("events")
@@ -98,7 +98,10 @@ def event_happened(battle: Eventful, event: Event) -> Said:
     ending = f"{prize(battle, event)}." if wins else ""
     does = f"{'; '.join(event.does)}." if event.does else ""
     public = [title if wins and not event.secret else "", event.say, ending]
-    return Said(" ".join(filter(None, [title, event.say, does, ending])), " ".join(filter(None, public)))
+    said = Said(" ".join(filter(None, [title, event.say, does, ending])), " ".join(filter(None, public)))
+    if event.say:
+        return said.marking(quoted(event.say, 12 if wins else ROUT))
+    return said.marking(Moment("“{what}” decided it", what=event.name, weight=12)) if public[0] else said
 
 
 @wording.note("arrivals")
@@ -109,4 +112,5 @@ def arrived(battle: Eventful, arrival: Arrival) -> Said:
         if system.two_sided
         else f"{who.name} arrives."
     )
-    return Said(text, text if rules_for(battle).is_seen(who) else "")
+    said = Said(text, text if rules_for(battle).is_seen(who) else "")
+    return said.marking(Moment("{who} joined the battle", who.name, weight=ARRIVAL))

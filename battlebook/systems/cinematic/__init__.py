@@ -19,6 +19,7 @@ from battlebook.systems.cinematic import (
     scenario,
     settling,
     state,
+    telling,
     wording,
 )
 
@@ -61,7 +62,7 @@ _WITHOUT_EVENTS = System(
     rows=rows.rows,
     summary=rows.summary,
     rulings={"losses": rules.Losses},
-    players=AllowList(players.sheets, players.aftermath),
+    players=AllowList(players.sheets, players.aftermath, telling=telling.telling),
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
     command=command.COMMAND,
     folder=FOLDER,

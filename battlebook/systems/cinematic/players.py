@@ -74,6 +74,9 @@ def aftermath(start: Cinematic, battle: Cinematic) -> list[Sheet]:
         found.append(
             Sheet(f"Losses: {side.name}", side.side, [_losses(troop) for troop in side.troops if not troop.awaited])
         )
+        found.append(
+            Sheet(f"Heroes: {side.name}", side.side, [_fate(hero) for hero in side.heroes if not hero.awaited])
+        )
         before = {each.key: each.drama_points for each in was.heroes} | {was.key: was.drama_points}
         holders: list[tuple[str, Side | Hero]] = [(side.leader, side), *((hero.name, hero) for hero in side.heroes)]
         spent = [
@@ -90,6 +93,12 @@ def _losses(troop: Troop) -> Entry:
     figures = {"At the start": troop.starting, "Casualties": troop.casualties, "Left": troop.count}
     listed = [figure(troop, label, number, under="Number") for label, number in figures.items()]
     return Entry(troop.name, listed, unseen=True)
+
+
+def _fate(hero: Hero) -> Entry:
+    fate = Figure("Fate", "down" if hero.down else "withdrawn" if hero.withdrawn else "standing")
+    left = figure(hero, "Life Points left", f"{minus(hero.life_points)} of {hero.full_life:,}", under="Life Points")
+    return Entry(hero.name, [fate, left], unknown=bool(hero.side and hero.withdrawn))
 
 
 def _resource(holder: Actor, name: str, before: object, left: int) -> Entry:

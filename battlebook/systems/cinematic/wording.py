@@ -1,12 +1,13 @@
 """Cinematic's stages, prompts, options and log lines."""
 
+from collections.abc import Iterator
 from copy import deepcopy
 from itertools import groupby
 
 from battlebook.engine.chances import beats, needs
 from battlebook.engine.events.wording import stage as events_stage
 from battlebook.engine.interpreter import foreseen
-from battlebook.engine.log import Roll, Said, counted, minus, openly, percent, signed
+from battlebook.engine.log import FALL, Moment, Roll, Said, counted, minus, openly, percent, signed
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.system import Stage
 from battlebook.engine.wording import Option, Wording
@@ -28,6 +29,7 @@ from battlebook.systems.cinematic.state import (
 )
 
 wording = Wording()
+GREAT_DEED = 3  # A hero's bonus to the Battle Test, from which the recap makes much of it.
 
 
 def stage(battle: Cinematic) -> Stage:
@@ -157,17 +159,40 @@ def hero_fought(battle: Cinematic, hero: Hero, levels: int, hits: int, weapon: W
         text += f"{struck} of {each} damage ({weapon.name}: {working}){left}"
         seen += f"{struck} of {each} damage{left}"
     down = f" {hero.name} is down." if hero.down else ""
-    return Said(text + down, (f"{deed}." if hero.side else seen) + down)
+    said = Said(text + down, (f"{deed}." if hero.side else seen) + down)
+    return said.marking(*_exploits(hero, each * hits if weapon.damage else 0))
+
+
+def _exploits(hero: Hero, damage: int) -> Iterator[Moment]:
+    """How well an enemy hero rolled, and how badly they are hurt, are secrets."""
+    in_melee = hero.stance == Stance.MELEE
+    if hero.side:
+        yield Moment(
+            "{who} led the enemy's attack" if in_melee else "{who} shot from the enemy's ranks", hero.name, weight=2
+        )
+    elif hero.bonus >= GREAT_DEED:
+        yield Moment(
+            "{who} cut a path through the enemy" if in_melee else "{who} picked off foe after foe", hero.name, weight=6
+        )
+    elif hero.bonus > 0:
+        yield Moment("{who} held the line" if in_melee else "{who} shot true", hero.name, weight=3)
+    if hero.down:
+        yield Moment("{who} went down", hero.name, weight=11)
+    elif not hero.side and hero.life_points <= hero.full_life / 2 < hero.life_points + damage:
+        yield Moment("{who} took a grave wound", hero.name, weight=5)
 
 
 @wording.note("heroic_feat")
 def feat_declared(battle: Cinematic, side: Side) -> Said:
-    return told(side.side, f"{side.leader} spends a Drama Point on a Heroic Feat. What turns the tide?")
+    said = told(side.side, f"{side.leader} spends a Drama Point on a Heroic Feat. What turns the tide?")
+    return said.marking(Moment("{who} staked all on a heroic feat", side.leader, weight=6))
 
 
 @wording.note("battle_test")
 def commanded(battle: Cinematic, side: Side) -> Said:
-    return told(side.side, f"{side.name}: Battle Test {side.total}.")
+    spent = [modifier.name for modifier in side.modifiers if modifier.once and modifier.bonus > 0]
+    moments = (Moment("{who} brought {whom} into play", side.leader, name, weight=6) for name in spent)
+    return told(side.side, f"{side.name}: Battle Test {side.total}.").marking(*moments)
 
 
 @wording.note("battle_test")
@@ -175,15 +200,15 @@ def round_decided(battle: Cinematic, _: Cinematic) -> Said:
     if battle.loser == NOBODY:
         return Said(f"The round is tied at {battle.sides[0].total}.", "The round is tied.")
     winner, loser = battle.sides[1 - battle.loser], battle.sides[battle.loser]
-    return Said(
-        f"The round goes to {winner.name}, {winner.total} to {loser.total}.", f"The round goes to {winner.name}."
-    )
+    won = f"The round goes to {winner.name}"
+    said = Said(f"{won}, {winner.total} to {loser.total}.", f"{won}.")
+    return said.marking(Moment("{who} had the upper hand", winner.name, weight=5))
 
 
 @wording.note("casualties")
 def endured(battle: Cinematic, troop: Troop, failed: bool) -> Said:
     if not failed:
-        return openly(f"{troop.name}: no losses.")
+        return openly(f"{troop.name}: no losses.").in_passing()
     fighting_on = battle.sides[troop.side].fighting_on
     why, share = f"{20 if fighting_on else 10}% of {troop.starting:,}", rules.loss(troop, fighting_on, False)
     if not share and battle.minimum_loss:
@@ -200,34 +225,53 @@ def recovered(battle: Cinematic, side: Side, use: int) -> Said:
     saved = {troop.name: troop.losses - left.losses for troop, left in zip(side.troops, after.troops, strict=True)}
     named = ", ".join(f"{number:,} {name}" for name, number in saved.items() if number) or "nobody"
     how = " (half the losses)" if use == HALF_THE_LOSSES else ""
-    return told(side.side, f"{side.leader} spends a Drama Point on I Think I'm Okay{how}, which saves {named}.")
+    said = told(side.side, f"{side.leader} spends a Drama Point on I Think I'm Okay{how}, which saves {named}.")
+    return said.marking(
+        Moment("{who} got the wounded back into the line", side.leader, weight=5 if any(saved.values()) else 0)
+    )
 
 
 @wording.note("casualties")
 def losses_taken(battle: Cinematic, side: Side) -> Said:
     (left, starting), lost = rules.headcount(side), rules.round_losses(side)
-    return told(side.side, f"{side.name}: {lost:,} lost, {left - lost:,} of {starting:,} left.")
+    moments = [
+        Moment("the last of {who} fell", troop.name, weight=FALL)
+        for troop in side.troops
+        if 0 < troop.count == troop.losses
+    ]
+    if 0 < left - lost <= starting / 2 < left:
+        moments.append(Moment("your losses reached half of your troops", weight=6))
+    return told(side.side, f"{side.name}: {lost:,} lost, {left - lost:,} of {starting:,} left.").marking(*moments)
 
 
 @wording.note("morale")
 def steady(battle: Cinematic, side: Side, doubling: int) -> Said:
     willpower = f"Willpower {side.willpower}" + (f", doubled to {2 * side.willpower}," if doubling else "")
-    return told(side.side, f"{side.name}: morale holds; {willpower} cannot fail.", f"{side.name}: morale holds.")
+    said = told(side.side, f"{side.name}: morale holds; {willpower} cannot fail.", f"{side.name}: morale holds.")
+    return said.in_passing()
 
 
 @wording.note("morale")
 def morale_checked(battle: Cinematic, side: Side, held: bool) -> Said:
-    return openly(f"{side.name}: morale {'holds' if held else 'fails'}.")
+    said = openly(f"{side.name}: morale {'holds' if held else 'fails'}.")
+    if held and not side.side:
+        return said.marking(Moment("{who} wavered, but held", side.name, weight=4))
+    # Whether the enemy had to roll is a secret, so it is routine either way.
+    return said.in_passing(held)
 
 
 @wording.note("fighting_on")
 def broke(battle: Cinematic, side: Side) -> Said:
     if side.fighting_on:
-        return openly(f"{side.name}: fighting on. From now on a failed roll costs 20%.")
-    return openly(f"{side.name}: in retreat. Victory for {battle.sides[1 - side.side].name}.")
+        said = openly(f"{side.name}: fighting on. From now on a failed roll costs 20%.")
+        return said.marking(Moment("{who} lost heart but fought on", side.name, weight=10))
+    said = openly(f"{side.name}: in retreat. Victory for {battle.sides[1 - side.side].name}.")
+    return said.marking(Moment("{who} broke and retreated", side.name, weight=12))
 
 
 @wording.note("end")
 def wiped_out(battle: Cinematic, _: Cinematic) -> Said:
     fallen = "Neither side has" if battle.outcome == DRAW else f"{battle.sides[1 - battle.outcome].name} has no"
-    return openly(f"{fallen} troops left. {verdict(battle)}")
+    # The players' own troops have each been told of as they fell.
+    moments = [] if battle.outcome == 1 else [Moment("{who} fell to the last", battle.sides[1].name, weight=12)]
+    return openly(f"{fallen} troops left. {verdict(battle)}").marking(*moments)

@@ -20,6 +20,7 @@ from battlebook.systems.massive import (
     scenario,
     settling,
     state,
+    telling,
     warnings,
     wording,
 )
@@ -73,7 +74,7 @@ _WITHOUT_EVENTS = System(
     rows=rows.rows,
     summary=rows.summary,
     rulings={"damage": rules.Hit},
-    players=AllowList(players.sheets, players.aftermath, players.sketch, players.stage),
+    players=AllowList(players.sheets, players.aftermath, players.sketch, players.stage, telling=telling.telling),
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
     command=command.COMMAND,
     warnings=warnings.warnings,

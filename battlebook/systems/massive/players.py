@@ -7,6 +7,7 @@ from battlebook.engine.events.state import Test
 from battlebook.engine.events.wording import stage as end_of_round
 from battlebook.engine.log import signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, details, figure
+from battlebook.engine.prose import listed
 from battlebook.engine.state import words
 from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.scenario import MassiveScenario
@@ -70,8 +71,12 @@ def _unit(battle: Massive, unit: Unit, sealed: bool, acted: bool) -> Entry:
 
 
 def _note(unit: Unit) -> str:
+    return "; ".join(filter(None, [", ".join(_characters(unit)), _fate(unit)]))
+
+
+def _fate(unit: Unit) -> str:
     fate = {Status.ON_THE_FIELD: "", Status.AWAITED: "still to come"}.get(unit.status, words(unit.status))
-    return "; ".join(filter(None, [", ".join(_characters(unit)), "hidden" if unit.hidden else "", fate]))
+    return "; ".join(filter(None, ["hidden" if unit.hidden else "", fate]))
 
 
 def _characters(unit: Unit) -> list[str]:
@@ -120,13 +125,18 @@ def aftermath(start: Massive, battle: Massive) -> list[Sheet]:
 
 
 def _losses(unit: Unit, counted: bool) -> Entry:
-    figures = [
-        figure(unit, "Number", unit.size),
-        figure(unit, "Rating lost", max(0, unit.fresh_rating - strength(unit)), under=NEVER_TOLD),
-    ]
+    figures = [figure(unit, "Number", unit.size)]
+    tally: dict[str, object] = {"Rating lost": max(0, unit.fresh_rating - strength(unit))}
     if counted:
-        tally: dict[str, object] = {"Survivors": unit.size - unit.dead}
-        tally |= {"The dead were": kinds} if (kinds := the_dead(unit)) else {}
         figures.append(figure(unit, "Dead", unit.dead))
-        figures += [figure(unit, label, value, under=NEVER_TOLD) for label, value in tally.items()]
-    return Entry(unit.name, figures, _note(unit), unseen=True, unknown=not unit.is_known)
+        tally = {"Survivors": unit.size - unit.dead} | ({"Who died": who} if (who := _who_died(unit)) else {})
+    figures += [figure(unit, label, value, under=NEVER_TOLD) for label, value in tally.items()]
+    return Entry(unit.name, figures, _fate(unit), unseen=True, unknown=not unit.is_known)
+
+
+def _who_died(unit: Unit) -> str:
+    """Such as `2 Knight. Mira and Wren lived.`"""
+    dead = the_dead(unit)
+    if lived := [kind.name for kind, lost in unit.fallen() if kind.level and not lost]:
+        return f"{dead or 'Nobody'}. {listed(lived, len(lived))} lived."
+    return dead

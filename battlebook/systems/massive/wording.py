@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from battlebook.engine.chances import beats, needs
 from battlebook.engine.events.wording import stage as events_stage
-from battlebook.engine.log import Roll, Said, counted, minus, openly, percent, signed
+from battlebook.engine.log import ARRIVAL, FALL, ROUT, Moment, Roll, Said, counted, minus, openly, percent, signed
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
 from battlebook.engine.system import Stage
@@ -97,8 +97,9 @@ def shown(unit: Unit) -> str:
 
 
 def the_dead(unit: Unit) -> str:
-    """Such as `20 Orc, 1 Chief`. It is empty for a unit that was typed as ratings."""
-    return ", ".join(f"{dead:,} {kind.name}" for kind, dead in unit.fallen() if dead and kind.cr)
+    """Such as `20 Orc, 1 Chief, Mira`. It is empty for a unit that was typed as ratings."""
+    fallen = [(kind, dead) for kind, dead in unit.fallen() if dead and kind.cr]
+    return ", ".join(kind.name if kind.level and kind.number == 1 else f"{dead:,} {kind.name}" for kind, dead in fallen)
 
 
 def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: int = 0) -> float:
@@ -283,19 +284,29 @@ def _routs(*units: Unit) -> str:
     return "".join(f" {unit.name}: routed." for unit in units if unit.status == Status.ROUTED)
 
 
+def _weight(usual: int, *units: Unit) -> int:
+    """Whatever befalls the players' characters matters more."""
+    return usual + (2 if any(unit.characters and not unit.side for unit in units) else 0)
+
+
+def _fled(unit: Unit) -> list[Moment]:
+    fled = Moment("{who} broke and fled", unit.name, weight=_weight(ROUT, unit))
+    return [fled] if unit.status == Status.ROUTED else []
+
+
 @wording.note("orders")
 def sealed(battle: Massive, side: Side) -> Said:
-    return openly(f"{side.name}: the orders are sealed.")
+    return openly(f"{side.name}: the orders are sealed.").in_passing()
 
 
 @wording.note("initiative")
 def readied(battle: Massive, unit: Unit) -> Said:
-    return told(unit, f"{unit.name}: initiative {unit.initiative}.")
+    return told(unit, f"{unit.name}: initiative {unit.initiative}.").in_passing()
 
 
 @wording.note("initiative")
 def rolled_off(battle: Massive, unit: Unit) -> Said:
-    return Said(f"{unit.name}: {unit.rank} in the roll-off.")
+    return Said(f"{unit.name}: {unit.rank} in the roll-off.").in_passing()
 
 
 @wording.note("initiative")
@@ -304,17 +315,19 @@ def lined_up(battle: Massive, _: Massive) -> Said:
     units = [unit for unit in queue if not unit.status]
     everyone = ", ".join(f"{unit.name} (hidden)" if unit.hidden else unit.name for unit in units)
     seen = ", ".join(unit.name for unit in units if not unit.hidden)
-    return Said(f"Order of action: {everyone}.", f"Order of action: {seen}.")
+    return Said(f"Order of action: {everyone}.", f"Order of action: {seen}.").in_passing()
 
 
 @wording.note("hidden")
 def sighted(battle: Massive, unit: Unit) -> Said:
-    return openly(f"{turn_name(battle, unit)}: now in sight.")
+    said = openly(f"{turn_name(battle, unit)}: now in sight.")
+    return said.marking(Moment("{who} came out of hiding", unit.name, weight=ARRIVAL))
 
 
 @wording.note("actions")
 def engaged(battle: Massive, unit: Unit) -> Said:
-    return in_view(unit, _engagement(battle, unit))
+    # An attack has a line of its own, and the map shows where everyone went.
+    return in_view(unit, _engagement(battle, unit)).in_passing(battle.target in (NOBODY, battle.aimed))
 
 
 def _engagement(battle: Massive, unit: Unit) -> str:
@@ -339,7 +352,12 @@ def _engagement(battle: Massive, unit: Unit) -> str:
 def power_struck(battle: Massive, other: Unit, unit: Unit, power: Power) -> Said:
     deed = f"{unit.name}: {power.name} on {other.name}"
     text = f"{deed}: {effect(power)}, {now(other)}.{_routs(other)}"
-    return Said(text, told(other, text, f"{deed}.{_routs(other)}").public if unit.is_known else "")
+    said = Said(text, told(other, text, f"{deed}.{_routs(other)}").public if unit.is_known else "")
+    if other.side == unit.side:
+        return said.marking(Moment("{who} called on {what}", unit.name, "", power.name, _weight(4, unit)))
+    how, weight = ("routed", ROUT) if other.status == Status.ROUTED else ("struck", 6)
+    clause = f"{{who}} {how} {{whom}} with {{what}}"
+    return said.marking(Moment(clause, unit.name, other.name, power.name, _weight(weight, unit, other)))
 
 
 def _deed(attacker: Unit, defender: Unit, kind: int) -> str:
@@ -352,7 +370,7 @@ def struck(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> Said:
     if defender.order == Order.RETREAT:
         edge = "with no advantage" if combat.has_advantage(attacker, kind) else "at a disadvantage"
         retreating = f" (retreating, so {edge})"
-    return Said(f"{_deed(attacker, defender, kind)}{retreating}: attack {battle.offence}.")
+    return Said(f"{_deed(attacker, defender, kind)}{retreating}: attack {battle.offence}.").in_passing()
 
 
 @wording.note("attacks")
@@ -362,7 +380,7 @@ def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin:
     routs = _routs(defender, attacker)
     if margin < combat.least_margin(battle):
         how = f"by {-margin}" if margin else "on a tie"
-        return Said(f"{deed}: a miss {how}. {wear}{routs}", f"{deed}: a miss.{routs}")
+        return Said(f"{deed}: a miss {how}. {wear}{routs}", f"{deed}: a miss.{routs}").marking(*_fled(attacker))
     parts = [f"{HIT} for the hit"]
     if margin >= TELLING:
         parts.append(f"{margin // TELLING} for the margin")
@@ -371,19 +389,35 @@ def attacked(battle: Massive, attacker: Unit, defender: Unit, kind: int, margin:
     why = f" ({', '.join(parts)})" if len(parts) > 1 else ""
     cost = f"{f'−{lost}{why}' if lost else 'no rating lost'}{' and −1 Morale' if margin >= TELLING else ''}"
     text = f"{deed}: a hit by {margin}. {defender.name}: {cost}, {now(defender)}. {wear}{routs}"
-    return Said(text, f"{deed}: a hit.{routs}")
+    return Said(text, f"{deed}: a hit.{routs}").marking(_blow(attacker, defender, kind), *_fled(attacker))
+
+
+def _blow(attacker: Unit, defender: Unit, kind: int) -> Moment:
+    if defender.status == Status.ROUTED:
+        clause, weight = "{who} routed {whom}" if kind == MELEE else "{who} put {whom} to flight", ROUT
+    elif kind == RANGED:
+        clause, weight = "{who} struck {whom} from afar", 2
+    elif attacker.order == Order.CHARGE:
+        clause, weight = "{who} charged into {whom}", 3
+    else:
+        clause, weight = "{who} cut into {whom}", 2
+    return Moment(clause, attacker.name, defender.name, weight=_weight(weight, attacker, defender))
 
 
 @wording.note("rally")
 def rallied(battle: Massive, unit: Unit, gain: int) -> Said:
     result = f"Morale is now {minus(unit.morale)}" if gain else "It has no effect"
-    return told(unit, f"{unit.name}: Rally. {result}.", f"{unit.name}: Rally.")
+    said = told(unit, f"{unit.name}: Rally. {result}.", f"{unit.name}: Rally.")
+    # Whether an enemy's Rally worked is a secret, so it is routine either way.
+    return said.marking(Moment("{who} rallied", unit.name, weight=3)) if gain and not unit.side else said.in_passing()
 
 
 @wording.note("retreat")
 def retreated(battle: Massive, unit: Unit, feet: float, clear: bool) -> Said:
     end = "stays on the field" if clear else f"an enemy is still within {CLEAR} ft"
-    return in_view(unit, f"{unit.name}: Retreat, {feet:,.0f} ft, and {'leaves the field' if unit.status else end}.")
+    said = in_view(unit, f"{unit.name}: Retreat, {feet:,.0f} ft, and {'leaves the field' if unit.status else end}.")
+    clause, weight = ("{who} quit the field", FALL) if unit.status else ("{who} fell back", 3)
+    return said.marking(Moment(clause, unit.name, weight=_weight(weight, unit)))
 
 
 @wording.note("morale")
@@ -397,7 +431,7 @@ def morale_checked(battle: Massive, unit: Unit, total: int) -> Said:
     else:
         result = "steady"
     text = f"{unit.name}, morale check {total}: {result}.{_routs(unit) if total > rules.ROUTS else ''}"
-    return told(unit, text, _routs(unit).strip())
+    return told(unit, text, _routs(unit).strip()).marking(*_fled(unit)).in_passing(total > rules.WEAKENS)
 
 
 @wording.note("deaths")

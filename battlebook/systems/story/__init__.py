@@ -26,6 +26,7 @@ from battlebook.systems.story import (
 )
 
 __all__ = ["SYSTEM", "menus", "narration"]  # Importing these two adds them to the wording.
+from battlebook.systems.story import telling
 
 FOLDER = Path(__file__).parent
 
@@ -97,7 +98,7 @@ _WITHOUT_EVENTS = System(
     low_is_lucky=("foe_attack", "foe_damage"),
     follow_ups=("title",),
     rulings={"award": rules.Survival},
-    players=AllowList(players.sheets, players.aftermath),
+    players=AllowList(players.sheets, players.aftermath, telling=telling.telling),
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
     command=command.COMMAND,
     folder=FOLDER,

@@ -1,13 +1,14 @@
 """Story's log. The players hear what their characters would know: never a foe's numbers, a risk or a threshold."""
 
-from battlebook.engine.log import Said, counted, minus, openly, signed
+from battlebook.engine.log import FALL, Moment, Said, counted, minus, openly, signed
 from battlebook.engine.state import UNDECIDED
 from battlebook.systems.story import ending
+from battlebook.systems.story.actions import is_encounter
 from battlebook.systems.story.basics import DEATH, FAILURE, HELP, penalty
 from battlebook.systems.story.cues import ATTACKS, check_name, level_name, secret
 from battlebook.systems.story.rewards import QUALIFIERS, slip
-from battlebook.systems.story.state import NOBODY, NPC, Beat, Character, Encounter, Foe, Mission, Story
-from battlebook.systems.story.wording import faces_of, wording
+from battlebook.systems.story.state import NOBODY, NPC, Beat, Character, Encounter, Foe, Mission, Result, Story
+from battlebook.systems.story.wording import action_name, faces_of, wording
 
 
 def _points(value: int) -> str:
@@ -36,7 +37,8 @@ def sent(battle: Story, mission: Mission) -> Said:
 def sneaked(battle: Story, scout: Character, guards: int) -> Said:
     if not guards:
         return openly(f"{scout.name} gets close unseen.")
-    return openly(f"{scout.name} is seen, and must fight {counted(guards, 'guard')}.")
+    said = openly(f"{scout.name} is seen, and must fight {counted(guards, 'guard')}.")
+    return said.marking(Moment("{who} ran into the enemy's guards", scout.name, weight=3))
 
 
 @wording.note("guards")
@@ -47,10 +49,12 @@ def fought_free(battle: Story, scout: Character) -> Said:
 @wording.note("scouting")
 def reported(battle: Story, scout: Character, mission: Mission, success: bool, points: int) -> Said:
     if not success:
-        return openly(f"{scout.name} learns nothing: {_points(points)}.")
+        said = openly(f"{scout.name} learns nothing: {_points(points)}.")
+        return said.marking(Moment("{who} came back from scouting empty-handed", scout.name, weight=2))
     party = f"The party gains {_points(mission.party_points)}." if mission.party_points else ""
     parts = [f"{scout.name} succeeds: {_points(points)}.", secret(battle, mission.reveals), mission.secret, party]
-    return openly(" ".join(filter(None, parts)))
+    moment = Moment("{who} pulled off the mission “{what}”", scout.name, what=mission.name, weight=5)
+    return openly(" ".join(filter(None, parts))).marking(moment)
 
 
 # Encounters
@@ -65,7 +69,7 @@ def entered(battle: Story, hero: Character, encounter: Encounter) -> Said:
 
 @wording.note("by_chance")
 def chanced(battle: Story, hero: Character) -> Said:
-    return Said(f"{hero.name}, by chance: {faces_of(battle, hero)}.")
+    return Said(f"{hero.name}, by chance: {faces_of(battle, hero)}.").in_passing()
 
 
 @wording.note("points")
@@ -77,9 +81,13 @@ def survived(battle: Story, hero: Character, points: int) -> Said:
     encounter = battle.encounters[fight.encounter]
     text = f"{hero.name} survives {encounter.name}"
     text += f" and scores {points}" + (f" ({fight.points} {working})." if working else ".")
+    said = openly(text)
     if encounter.booty_percent and not encounter.booty_value:
-        return Said(f"{text} Enter the value of the foe's goods: {encounter.booty_percent}% is theirs.", text)
-    return openly(text)
+        said = Said(f"{text} Enter the value of the foe's goods: {encounter.booty_percent}% is theirs.", text)
+    # The harder the encounter, the more is made of it.
+    weight = min(2 + fight.points // 4, 8)
+    how = "triumphed in" if weight >= 7 else "fought through" if weight >= 5 else "came through"
+    return said.marking(Moment(f"{{who}} {how} “{{what}}”", hero.name, what=encounter.name, weight=weight))
 
 
 @wording.note("encounters")
@@ -90,12 +98,17 @@ def unrewarded(battle: Story, hero: Character) -> Said:
 
 @wording.note("falling")
 def fell(battle: Story, hero: Character) -> Said:
+    deed = hero.deeds[battle.round]
+    in_their_own = battle.round and is_encounter(deed.action) and deed.mishap not in (Result.DIED, Result.FAILED)
+    title = action_name(battle, deed.action) if in_their_own else ""
+    clause = ("{who} died" if hero.dead else "{who} fell") + (" attempting “{what}”" if title else "")
+    moment = Moment(clause, hero.name, what=title, weight=12 if hero.dead else FALL)
     if not hero.dead:
-        return openly(f"{hero.name} falls: {_points(FAILURE)}, and out until healed.")
+        return openly(f"{hero.name} falls: {_points(FAILURE)}, and out until healed.").marking(moment)
     text = f"{hero.name} dies: {_points(DEATH)}."
     # The players are not told whether there is a next phase.
     hope = f"A healer can try to save them in phase {battle.round + 1}." if battle.round < battle.phases else ""
-    return Said(f"{text} {hope}".strip(), text)
+    return Said(f"{text} {hope}".strip(), text).marking(moment)
 
 
 @wording.note("phases")
@@ -122,10 +135,10 @@ def invoked(battle: Story, hero: Character, degree: int) -> Said:
 def swung(battle: Story, hero: Character, foe: Foe, helped: bool) -> Said:
     start = f"Round {battle.fight.round}: {hero.name}"
     if battle.fight.missed_by:
-        return Said(f"{start} misses {foe.name} (AC {foe.armor_class}).", f"{start} misses.")
+        return Said(f"{start} misses {foe.name} (AC {foe.armor_class}).", f"{start} misses.").in_passing()
     if helped:
         return openly(f"{start} turns a miss into a hit with Sure Strike.")
-    return Said(f"{start} gets a blow through (AC {foe.armor_class}).")
+    return Said(f"{start} gets a blow through (AC {foe.armor_class}).").in_passing()
 
 
 @wording.note("quick_combat")
@@ -146,9 +159,11 @@ def _by_foe(battle: Story, foe: Foe, end: str) -> Said:
 @wording.note("quick_combat")
 def assailed(battle: Story, hero: Character, foe: Foe, dodged: bool) -> Said:
     if battle.fight.beat == Beat.FOE_DAMAGE:
-        return Said(_by_foe(battle, foe, f"gets past {hero.name}'s guard (AC {battle.fight.needed}).").text)
+        return Said(
+            _by_foe(battle, foe, f"gets past {hero.name}'s guard (AC {battle.fight.needed}).").text
+        ).in_passing()
     why = ", thanks to Nimble Footwork." if dodged else f" (AC {battle.fight.needed})."
-    return _by_foe(battle, foe, f"misses {hero.name}{why}")
+    return _by_foe(battle, foe, f"misses {hero.name}{why}").in_passing(not dodged)
 
 
 @wording.note("quick_combat")
@@ -158,7 +173,8 @@ def attacked(battle: Story, hero: Character, foe: Foe, damage: int) -> Said:
 
 @wording.note("helping")
 def turned_aside(battle: Story, helper: Character) -> Said:
-    return openly(f"Round {battle.fight.round}: {helper.name} turns an attack aside.")
+    said = openly(f"Round {battle.fight.round}: {helper.name} turns an attack aside.")
+    return said.marking(Moment("{who} shielded {whom}", helper.name, battle.party[battle.turn].name, weight=5))
 
 
 # Rest and healing
@@ -187,14 +203,19 @@ def tending(battle: Story, healer: Character) -> Said:
 @wording.note("healing")
 def healed(battle: Story, healer: Character, patient: Character, healed: int, raised: bool) -> Said:
     text = f"{healer.name} heals {patient.name}" + (f" by {healed}, to {patient.hit_points} hp." if healed else ".")
-    return openly(f"{text} {patient.name} is back on their feet." if raised else text)
+    if not raised:
+        return openly(text).marking(Moment("{who} healed {whom}", healer.name, patient.name, weight=3))
+    moment = Moment("{who} got {whom} back into the fight", healer.name, patient.name, weight=6)
+    return openly(f"{text} {patient.name} is back on their feet.").marking(moment)
 
 
 @wording.note("revival")
 def fought_death(battle: Story, healer: Character, patient: Character) -> Said:
     if patient.dead:
-        return openly(f"{healer.name} cannot bring {patient.name} back.")
-    return openly(f"{healer.name} saves {patient.name}, and will stand guard over them for the rest of the battle.")
+        said = openly(f"{healer.name} cannot bring {patient.name} back.")
+        return said.marking(Moment("{who} could not save {whom}", healer.name, patient.name, weight=FALL))
+    said = openly(f"{healer.name} saves {patient.name}, and will stand guard over them for the rest of the battle.")
+    return said.marking(Moment("{who} brought {whom} back from death", healer.name, patient.name, weight=12))
 
 
 # The end

@@ -140,6 +140,7 @@ class DraftMap(BattleMap):
             "name": unused(f"{gate.name} gives way", [event.name for event in self.scenario.events]),
             "when": {"holds": name, "side": self.scenario.sides[1 - keepers.side].name, "rounds": ROUNDS_TO_BREAK_IN},
             "remove": [gate.name],
+            "say": "The gate gives way.",
         }
         self._put({("terrain",): [ground, *map(as_row, terrain)], ("events",): [*self._events(), event]})
 

@@ -46,7 +46,7 @@ PENS = {
         Pen("Bridge", "open", "gap", 1 / 20, "water", "Anyone can cross it."),
         Pen("Ford", "marsh", "gap", 1 / 14, "water", "It costs double to cross."),
         Pen("Wood", "woods", "oval", does="It costs double to cross."),
-        Pen("Hill", "hill", "oval", does="Hits from it cost 1 more."),
+        Pen("Hill", "hill", "oval", does="Hits from it do 1 more damage."),
         Pen("Marsh", "marsh", "oval", does="It costs double to cross."),
         Pen("Lake", "water", "oval", does="Only swimmers and fliers cross it."),
         Pen("Rubble", "rubble", "oval", does="It costs double to cross."),
