@@ -11,7 +11,10 @@ dependencies:
   - nbval>=0.11
   - numba>=0.61
   - pandas>=2.2.3
+  - psutil>=6.0
   - pytest>=8.3
+  - segno>=1.6.1
+  - tornado>=6.5.2
   - pip
   - pip:
       - .[test]

@@ -11,9 +11,22 @@ from battlebook.engine.system import register
 from battlebook.files.scenarios import load
 
 if TYPE_CHECKING:
+    from battlebook.seats import Invitation
     from battlebook.widgets import TableScreen
 
-__all__ = ["Battle", "BattlebookError", "Odds", "Scenario", "house_rule", "load", "odds", "register", "show", "systems"]
+__all__ = [
+    "Battle",
+    "BattlebookError",
+    "Odds",
+    "Scenario",
+    "house_rule",
+    "invite",
+    "load",
+    "odds",
+    "register",
+    "show",
+    "systems",
+]
 
 
 def show(battle: Battle | Scenario) -> "TableScreen":
@@ -21,3 +34,10 @@ def show(battle: Battle | Scenario) -> "TableScreen":
     from battlebook.widgets import TableScreen
 
     return TableScreen(battle if isinstance(battle, Battle) else Battle(battle))
+
+
+def invite(battle: Battle, host: str | None = None, port: int | None = None) -> "Invitation":
+    """Lets the players join from their phones: at that address of this computer, or else on its home network."""
+    from battlebook import seats
+
+    return seats.invite(battle, host, port)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import takewhile
 
 from battlebook.battle import amending
 from battlebook.battle.commander import Commander, Verdict, open_choices, side_number
@@ -113,6 +114,36 @@ class Battle(SavedBattle):
                     with self._acting("Commander") as run:
                         run.remark(f"Commander: {verdict.reason(question)}")
                     self.pick({key: verdict.value})
+
+    # The players' hands
+
+    @property
+    def from_seats(self) -> dict[str, int]:
+        """The latest answers that players have given in this round, by key."""
+        with self.lock:
+            steps = self.steps[self.timeline.through(self.round - 1) :]
+            return {key: value for step in steps for key, value in step.seated.items()}
+
+    def hear(self, text: str, side: int, answers: dict[str, int]) -> None:
+        """Logs what a player says that settles no question, such as that they are ready."""
+        with self._acting("A player's answer") as run:
+            run.hear(text, side, answers)
+
+    def answer(self, text: str, question: Question, value: int) -> None:
+        """Logs a player's choice or die. It is played at once only if that settles nothing for anyone else."""
+        with self._acting("A player's answer") as run:
+            run.hear(text, question.who.side, {question.key: value})
+            run.drafts[question.key] = value
+            if not self.question or self.question.key != question.key:
+                return
+            if not question.roll:
+                run.finish_stage(Pace(checks=0, choices=1), self.last_round)
+                return
+            earlier = takewhile(lambda asked: asked.key != question.key, self.outlook.asked)
+            if all(choice.who.key == question.who.key for choice in earlier):
+                pace = Pace(read_faces([value]), checks=0)
+                while pace.faces and run.advance(pace, 1):
+                    pass
 
     # The GM's hand
 

@@ -56,6 +56,8 @@ class Outlook:
     need: str = ""
     choices: list[Question] = field(default_factory=list)
     so_far: list[int] = field(default_factory=list)  # The faces of a roll that needs more dice.
+    # Every choice and die that is still open, in order. Those after `question` assume the kit's own dice.
+    asked: list[Question] = field(default_factory=list)
 
 
 class _Pause(Exception):
@@ -179,17 +181,26 @@ class Run:
         """A line for the GM that is neither a rule's nor an edit's."""
         self._record(Step(*self.stage, [Line(self.state.round, "remark", "", "", None, text)], {}, span=0))
 
+    def hear(self, text: str, side: int, answers: dict[str, int]) -> None:
+        """Records what a player has answered from a seat. Only the GM is told."""
+        self._record(
+            Step(*self.stage, [Line(self.state.round, "seat", "", "", side, text)], {}, span=0, seated=answers)
+        )
+
     def outlook(self) -> Outlook:
         """Plays the stage in thought, to see what it will ask. The run is spent afterwards."""
         seen, stage = Outlook(), self.stage
 
         def look(question: Question) -> int | None:
+            if roll := question.roll:
+                # The roll itself goes on to hold the kit's dice, and what house rules make of them.
+                question.roll = replace(roll, faces=list(roll.faces), terms=list(roll.terms))
             if not question.quiet and not seen.question:
                 seen.question = question
-                if roll := question.roll:
+                if roll:
                     seen.need = self.system.wording.rolls[roll.what].need(self.state, question.who, roll)
                     seen.so_far = [face for part in [*table.rolls, roll] for face in part.faces]
-                    question.roll = replace(roll, faces=list(roll.faces))
+            seen.asked.append(question)
             if question.quiet or (question.options and question is seen.question):
                 seen.choices.append(question)
             return question.suggestion if question.quiet or question.roll else None

@@ -23,6 +23,7 @@ class Step:
     edit: tuple[str, Row] | None = None
     span: int = 1  # How many steps of the rules it stands for.
     mixed: bool = False  # They may be of several stages.
+    seated: dict[str, int] = field(default_factory=dict)  # What a player has answered from a seat.
     # The state afterwards. It shares whatever did not change with the step before, so never alter it.
     snapshot: Annotated[Row, Field(exclude=True)] = field(default_factory=dict, repr=False)
 

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field, TypeAdapter, ValidationError
+from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.log import Said, openly
@@ -163,13 +163,14 @@ def _checker(kind: type, name: str) -> TypeAdapter[Any]:
     checked: dict[type, Any] = {
         int: Annotated[int, Field(ge=editable.low, le=editable.high), Whole],
         float: Annotated[float, Field(ge=editable.low, le=editable.high)],
-        str: Name,
+        # Text that starts empty may be emptied again.
+        str: Annotated[Name, StringConstraints(min_length=0)] if getattr(kind, name, None) == "" else Name,
     }
     return TypeAdapter(checked.get(hint, hint))
 
 
 def _shown(value: object) -> str:
-    return words(value) if isinstance(value, IntEnum) else str(value)
+    return words(value) if isinstance(value, IntEnum) else str(value) or "none"
 
 
 def joining(newcomer: A, others: list[A]) -> None:

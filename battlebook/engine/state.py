@@ -84,7 +84,7 @@ A = TypeVar("A", bound=Actor)
 class Playable(Actor):
     """A unit, hero or character, whose choices a player may make from a seat."""
 
-    player: str = ""
+    player: str = editable("player", default="", result=True)
 
 
 @dataclass(kw_only=True, eq=False)

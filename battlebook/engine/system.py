@@ -16,6 +16,7 @@ from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.model import Model, keyword
 from battlebook.engine.players import AllowList
 from battlebook.engine.rulebook import Rulebook
+from battlebook.engine.seating import Seating
 from battlebook.engine.state import Actor, State
 from battlebook.engine.switches import switches
 from battlebook.engine.wording import Wording
@@ -122,6 +123,7 @@ class System(Generic[S]):
     # The system's part of `battlebook play --json`.
     summary: Callable[[S], Row] = lambda state: {}
     players: AllowList = field(default_factory=AllowList)
+    seating: Seating = field(default_factory=Seating)
     campaign: Campaign | None = None
     command: Command | None = None
     round_word: str = "round"

@@ -17,6 +17,8 @@ from battlebook.widgets.events import Events as Events
 from battlebook.widgets.exports import Exports as Exports
 from battlebook.widgets.game_table import GameTable as GameTable
 from battlebook.widgets.header import Header as Header
+from battlebook.widgets.invite import Invite as Invite
+from battlebook.widgets.invite import Seats as Seats
 from battlebook.widgets.modifiers import ModifierSliders as ModifierSliders
 from battlebook.widgets.odds import OddsBar as OddsBar
 from battlebook.widgets.odds import OddsDetails as OddsDetails

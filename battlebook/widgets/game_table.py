@@ -10,6 +10,7 @@ from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named
 from battlebook.files.folder import Folder, file_time, labels
 from battlebook.files.scenarios import load
+from battlebook.seats import invitation_of
 from battlebook.widgets.base import Group, Panel
 from battlebook.widgets.leaving import leave
 from battlebook.widgets.screen import TableScreen, as_widgets, introduce
@@ -50,6 +51,8 @@ class GameTable(Group):
         screen = parts[0] if len(parts) == 1 else Group(parts, column=True)
         if not isinstance(screen, TableScreen):
             introduce(screen, battle)
+        if self.open_battle and (invitation := invitation_of(self.open_battle)):
+            invitation.move_to(battle)
         self.screen = screen
         self.open_battle = battle
         # The old screen is not closed, since it may hold widgets of the GM's own.

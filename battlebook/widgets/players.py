@@ -3,9 +3,7 @@
 import logging
 import threading
 import time
-import zlib
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,18 +13,14 @@ from battlebook.battle import Battle
 from battlebook.battle.readable import ReadableBattle
 from battlebook.battle.saves import Caption, Save
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder, file_time, latest_first
-from battlebook.reports.map import drawn
-from battlebook.reports.view import PlayersView, players_view
+from battlebook.reports import screen
+from battlebook.reports.view import players_view
 from battlebook.widgets.base import Panel, static
 from battlebook.widgets.battle_panel import as_battle
 from battlebook.widgets.following import Follower
 
-LINES = 16
-FEW_ROWS = 14  # No more than this leave room for the story below them.
-FEW_COLUMNS = 4  # More than this need half the screen's width.
 PAUSE = 0.2  # Seconds between two looks at the save.
 
 
@@ -34,7 +28,7 @@ class PlayersScreen(Follower, Panel):
     """Shows that battle or, given none, follows whichever was last played in the GM's folder. It never writes."""
 
     _esm = static("widgets/panel.js", "widgets/players_fit.js", "widgets/players.js")
-    template = "widgets/players.html"
+    template = screen.TEMPLATE
     classes = "bb-players"
 
     # The map's background is apart from the HTML, so that it is sent only once.
@@ -57,17 +51,9 @@ class PlayersScreen(Follower, Panel):
             threading.Thread(target=self._follow, daemon=True).start()
 
     def view(self) -> dict[str, Any]:
-        if not self._battle:
-            return {"view": None}
-        view = players_view(self._battle, LINES)
-        sheets = [sheet.brief for sheet in view.sheets]
-        if view.rewards:
-            sheets = [sheet.numbers if sheet.charted else sheet for sheet in sheets]
-        view = replace(view, sheets=sheets)
-        image = view.sketch and view.sketch.image
-        name = f"bb-picture-{zlib.crc32(image.encode())}" if image else ""
-        self.picture = render("widgets/players_picture.html", id=name, image=image) if image else ""
-        return {"view": view, "map": view.sketch and drawn(view.sketch, name), "layout": _layout(view)}
+        view = players_view(self._battle, screen.LINES) if self._battle else None
+        self.picture = screen.picture(view)
+        return screen.arranged(view)
 
     def catch_up(self) -> None:
         """With no battle of its own, it looks once for a newer save, or for a change to this one."""
@@ -108,15 +94,3 @@ class PlayersScreen(Follower, Panel):
                 # A traceback would land in the players' window, and might quote the save.
                 logging.getLogger("battlebook").debug("The players' screen failed to follow", exc_info=True)
             time.sleep(PAUSE)
-
-
-def _layout(view: PlayersView) -> str:
-    """Which arrangement suits. The browser then fits each part of it."""
-    if view.sketch:
-        rows = sum(len(sheet.entries) + 1 for sheet in view.sheets)
-        columns = max((len(sheet.columns) for sheet in view.sheets), default=0)
-        return "map" if rows <= FEW_ROWS and columns <= FEW_COLUMNS else "crowded-map"
-    if view.rewards:
-        return "rewards"
-    wide = any(len(sheet.columns) > 2 for sheet in view.sheets if sheet.charted)
-    return "sides" if any(sheet.side for sheet in view.sheets) and not wide else "grid"

@@ -16,6 +16,7 @@ from battlebook.widgets.controls import Controls
 from battlebook.widgets.dice import DiceRoller
 from battlebook.widgets.events import Events
 from battlebook.widgets.header import Header
+from battlebook.widgets.invite import Seats
 from battlebook.widgets.modifiers import ModifierSliders
 from battlebook.widgets.odds import OddsBar
 from battlebook.widgets.pace import pace_of
@@ -73,7 +74,8 @@ class TableScreen(Group):
         self.battle = battle = as_battle(source)
         pace_of(battle).teaching |= teaching
         head = Group(as_widgets([Header(battle), OddsBar(battle)] if top is None else top), "bb-head")
-        action_bar = Group(as_widgets([Controls(battle), Events(battle)] if bar is None else bar), column=True)
+        bar = [Controls(battle), Seats(battle), Events(battle)] if bar is None else bar
+        action_bar = Group(as_widgets(bar), column=True)
         action_bar.add_class("bb-action-bar")
         odds = next(iter(parts_of(head, OddsBar)), None)
         self.board = self._usual_board() if board is None else self._board_of(as_widgets(board))
