@@ -13,6 +13,7 @@ from battlebook.widgets.battle_panel import BattlePanel, as_battle
 from battlebook.widgets.campaign import Campaign
 from battlebook.widgets.exports import Exports
 from battlebook.widgets.forms import labels
+from battlebook.widgets.invite import Invite
 
 
 class Secrets(BattlePanel):
@@ -69,8 +70,9 @@ class Share(Group):
 
     def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
         battle = as_battle(source)
+        self.invite = Invite(battle)
         self.secrets = Secrets(battle)
         self.exports = Exports(battle)
         self.campaign = Campaign(battle) if battle.system.campaign else None
-        parts = [part for part in (self.secrets, self.exports, self.campaign) if part]
+        parts = [part for part in (self.invite, self.secrets, self.exports, self.campaign) if part]
         super().__init__(parts, "bb-share", column=True, **keywords)
