@@ -106,6 +106,9 @@ class Marker(NamedTuple):
     x: float
     y: float
     characters: str = ""
+    emblem: str = ""  # One of those in `reports/emblems.py`.
+    bulk: float = 1  # How many times the usual size it is drawn.
+    left: float | None = None  # The share of its strength, if the players know it.
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "
 MOST_LISTED = 4
 # A name that ends in one of these, or in a plural, is a description, and takes "the".
 COMMON = re.compile(
-    r"(army|band|castle|cavalry|company|crew|crown|dragon|empire|feet|fleet|folk|garrison|giant|guard|horde|host"
-    r"|infantry|legion|levy|men|militia|party|reserve|town|village|watch|[^aius']s)$"
+    r"(army|band|castle|cavalry|company|crew|crown|dragon|empire|feet|fleet|folk|garrison|gate|giant|guard|horde"
+    r"|host|infantry|legion|levy|men|militia|party|reserve|town|village|wall|watch|[^aius']s)$"
 )
 TITLED = re.compile(r"(Sir|Dame|Lord|Lady|King|Queen|Prince|Princess|Captain|General|Brother|Sister) [A-Z]")
 

@@ -9,11 +9,13 @@ from markupsafe import Markup
 
 from battlebook.engine.markup import render
 from battlebook.engine.players import Ground, Marker, Sketch
+from battlebook.reports.emblems import EMBLEMS
 from battlebook.reports.fanning import fanned
 
 WIDTH = 1000  # Of the drawing. Lettering is sized to it.
 MOST_NAMED = 40
-FAN_STEP = 14  # Between the markers of units that stand on one spot.
+HALF = 13  # Of a marker's width. Where there are too many to name, they are smaller.
+FAN_STEP = 24  # Between the markers of units that stand on one spot.
 LINE = 30
 SMALL_LINE = 20  # For the characters, below their unit's name.
 INKS = {
@@ -63,6 +65,8 @@ def drawn(sketch: Sketch, image_id: str = "") -> Markup:
             ground=ground,
             places=places,
             inks=INKS,
+            emblems=EMBLEMS,
+            half=HALF if len(markers) <= MOST_NAMED else 8,
             small_line=SMALL_LINE,
             markers=markers,
             labels=_labels(markers, places, width, height) if len(markers) <= MOST_NAMED else [],
@@ -99,7 +103,7 @@ def _shortened(name: str, letters: int) -> str:
 def _labels(markers: list[Marker], places: list[tuple[str, float, float]], width: int, height: int) -> list[Label]:
     """Each name goes behind its unit, as near as it can be without hiding one, or the name of a place."""
     labels = []
-    taken = [(marker.x, marker.y, 6.0) for marker in markers]
+    taken = [(marker.x, marker.y, HALF * marker.bulk) for marker in markers]
     taken += [(x, y, 4.0 * len(name)) for name, x, y in places]
     middle = [fmean([marker.x for marker in markers if marker.side == side] or [width / 2]) for side in (0, 1)]
 
@@ -114,7 +118,7 @@ def _labels(markers: list[Marker], places: list[tuple[str, float, float]], width
         behind = 1 if middle[marker.side] > middle[1 - marker.side] else -1
         spots = [
             (min(max(marker.x + behind * (half + gap), half), width - half), y)
-            for gap in (16, 60, 130)
+            for gap in (HALF * marker.bulk + 6, 60, 130)
             for y in (marker.y + step * LINE / 2 for step in range(-12, 13))
             if LINE / 2 <= y <= height - LINE / 2 - drops[-1]
         ]

@@ -63,6 +63,9 @@ def test_a_battle_in_the_browser(lab):
     expect(dice_line).to_have_css("font-size", "0px")  # The Cutthroats' order is still sealed.
     page.get_by_label("Your own dice").focus()
     expect(dice_line).to_have_css("font-size", "12px")
+    cut_off = "all => all.filter(e => e.scrollWidth > e.clientWidth + 1 || e.scrollHeight > e.clientHeight + 1).length"
+    assert page.locator(".bb-track, .bb-track li").evaluate_all(cut_off) == 0
+    page.get_by_role("button", name="Both").click()
     expect(page.locator(".bb-chart", has_text="Ratings by round")).to_be_visible()
     drag("Spears", 40)
     expect(page.locator(".bb-refusal")).to_contain_text("It is the turn of Riders")

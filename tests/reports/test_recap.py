@@ -6,7 +6,7 @@ import threading
 import pytest
 
 from battlebook import Battle, BattlebookError, reports
-from battlebook.engine.prose import called, listed
+from battlebook.engine.prose import called, listed, spelt
 from battlebook.reports import pages, turning
 from battlebook.systems.massive.edits import Call
 from battlebook.widgets import Exports
@@ -48,11 +48,11 @@ def test_a_small_battle_is_told_as_it_happened():
     battle.narrate("The horns sound")
     battle.next([20, 20, 1])
     battle.play()
-    dead = battle.state.units[0].dead
+    dead = spelt(battle.state.units[0].dead)
     assert reports.recap(battle).split("\n\n")[1:] == [
         "Blue, 100 strong, took the field against Red. “The horns sound.” "
         "In the first round, the Knights routed the Ogres.",
-        f"After one round, victory went to Blue. Your side counted {['no', 'one', 'two', 'three'][dead]} dead.",
+        f"After one round, victory went to Blue. Your side counted {dead} dead.",
     ]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.log import Said, openly, signed
+from battlebook.engine.log import Moment, Said, openly, signed
 from battlebook.engine.model import Amount, Count, Name, Stat
 from battlebook.engine.scenario import DRAW
 from battlebook.systems.cinematic import scenario as spec
@@ -167,7 +167,8 @@ class Duel(Edit):
             earlier = sum(each.name.startswith(name) for each in side.modifiers)
             _add_modifier(battle, side, name + f" ({earlier + 1})" * bool(earlier), self.modifier, not self.lasting)
             text += f" {signed(self.modifier)} to {'each' if self.lasting else 'the next'} Battle Test."
-        return told(hero.side, text, f"{hero.name} duels {self.foe}.")
+        moment = Moment("{who} met {whom} in single combat", hero.name, self.foe, weight=10)
+        return told(hero.side, text, f"{hero.name} duels {self.foe}.").marking(moment)
 
 
 class Call(Edit):

@@ -6,7 +6,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from battlebook.engine.edits import Edit, Pick, joining
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.log import Said, openly, signed
+from battlebook.engine.log import ROUT, Moment, Said, openly, quoted, signed
 from battlebook.engine.model import Amount, Keyword, Leads, Name, Stat, explain, problem
 from battlebook.engine.scenario import DRAW
 from battlebook.engine.state import words
@@ -91,7 +91,8 @@ class ZoomIn(Edit):
             lines.append(told(other, f"{other.name}: {now(other)}."))
             if other.status:
                 lines.append(in_view(other, f"{other.name}: {words(other.status)}."))
-        return Said(" ".join(line.text for line in lines), " ".join(line.public for line in lines if line.public))
+        said = Said(" ".join(line.text for line in lines), " ".join(line.public for line in lines if line.public))
+        return said.marking(quoted(deed, ROUT)) if self.tell_the_players else said
 
 
 class NewCommander(Edit):
@@ -202,7 +203,8 @@ class RemoveTerrain(Edit):
         if area.removed:
             raise BattlebookError(f"{area.name} has already been removed.")
         area.removed = True
-        return openly(f"Gone from the field: {area.name}.")
+        said = openly(f"Gone from the field: {area.name}.")
+        return said.marking(Moment("{who} gave way", area.name, weight=6)) if area.is_wall else said
 
 
 class Call(Edit):

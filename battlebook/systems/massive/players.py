@@ -10,6 +10,7 @@ from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker,
 from battlebook.engine.prose import listed
 from battlebook.engine.state import words
 from battlebook.systems.massive.combat import strength
+from battlebook.systems.massive.looks import look_from_afar, look_of
 from battlebook.systems.massive.scenario import MassiveScenario
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import Massive, Phase, Status, Unit
@@ -112,9 +113,15 @@ def sketch(scenario: MassiveScenario, battle: Massive) -> Sketch:
         for area in battle.terrain
         if not area.removed
     ]
-    seen = filter(is_seen, battle.units)
-    markers = [Marker(unit.name, unit.side, unit.x, unit.y, ", ".join(_characters(unit))) for unit in seen]
+    markers = [_marker(unit) for unit in battle.units if is_seen(unit)]
     return Sketch(battle.width, battle.height, scenario.map.image if scenario.map else None, ground, markers)
+
+
+def _marker(unit: Unit) -> Marker:
+    look = look_from_afar(unit) if unit.side else look_of(unit)
+    known = not unit.side or Secret(unit, RATINGS).known
+    left = strength(unit) / max(unit.fresh_rating, strength(unit), 1) if known else None
+    return Marker(unit.name, unit.side, unit.x, unit.y, ", ".join(_characters(unit)), *look, left)
 
 
 def aftermath(start: Massive, battle: Massive) -> list[Sheet]:

@@ -5,6 +5,7 @@ import pytest
 from battlebook import Battle, BattlebookError
 from battlebook.reports.contents import players_account
 from battlebook.reports.map import drawn
+from battlebook.reports.retelling import Recap
 from battlebook.reports.view import players_view
 from battlebook.systems.massive.edits import Call, Move, NewCommander, Reinforce, ZoomIn
 from battlebook.widgets.players import PlayersScreen
@@ -28,7 +29,7 @@ def ambush(*hidden, ours=(), **keys):
 
 
 def everything_sent(battle):
-    view, account = players_view(battle), players_account(battle)
+    view, account = players_view(battle), players_account(battle, Recap(battle))
     charts = [chart.to_json() for chart in account.charts]
     return repr(view), drawn(view.sketch), PlayersScreen(battle).html, account.aftermath, account.turning_points, charts
 

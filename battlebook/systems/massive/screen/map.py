@@ -11,8 +11,10 @@ import traitlets
 from battlebook.battle import Battle
 from battlebook.engine.interpreter import Question
 from battlebook.engine.scenario import Scenario
+from battlebook.reports.emblems import EMBLEMS
 from battlebook.systems.massive import by_hand, turns
 from battlebook.systems.massive.edits import Move
+from battlebook.systems.massive.looks import look_of
 from battlebook.systems.massive.movement import CLEAR, allowance, enemies
 from battlebook.systems.massive.players import on_the_picture
 from battlebook.systems.massive.scenario import MassiveScenario
@@ -29,6 +31,7 @@ from battlebook.systems.massive.screen.tokens import (
     outline,
     place_name,
     spread,
+    strength_bars,
     tag,
     zoomed,
 )
@@ -40,15 +43,18 @@ from battlebook.widgets.battle_panel import BattlePanel, as_battle
 
 FEW_UNITS = 7  # Up to this many, the map starts with the charts below it.
 MOST_TOKENS = 40  # With more in view, all but the acting unit and its target are small markers.
-TRACK_LETTERS = 80  # In a row of the initiative track.
+TRACK_LETTERS, ROOMY_TRACK_LETTERS = 80, 70  # In a row of the initiative track, and in its only row.
 MOST_TRACK_ROWS = 4
 ZOOM, MOST_ZOOMS = 1.8, 5
 
 
 def track_rows(state: Massive) -> int:
     """How many rows the initiative track needs to show every unit, with its roll. Past the most, it scrolls."""
+    # In a single row, each unit's roll and order go below its name.
+    if sum(max(len(unit.name), len("20 charge")) + 2 for unit in state.units) <= ROOMY_TRACK_LETTERS:
+        return 1
     letters = sum(len(unit.name) + 5 for unit in state.units)
-    return min(math.ceil(letters / TRACK_LETTERS), MOST_TRACK_ROWS)
+    return min(max(2, math.ceil(letters / TRACK_LETTERS)), MOST_TRACK_ROWS)
 
 
 def action_of(battle: Battle) -> tuple[Unit, by_hand.Plan] | tuple[None, None]:
@@ -76,7 +82,10 @@ class BattleMap(BattlePanel):
     def __init__(self, source: Battle | Scenario, with_charts: bool = False, **keywords: Any) -> None:
         battle = as_battle(source)
         self.with_charts = with_charts
-        self._in_play = "both" if with_charts and len(battle.now.units) <= FEW_UNITS else "map"
+        # Events take some of the map's height, and a picture deserves all that is left.
+        edges = cast(MassiveScenario, battle.scenario).map
+        plain = not battle.now.events and not (edges and edges.image)
+        self._in_play = "both" if with_charts and plain and len(battle.now.units) <= FEW_UNITS else "map"
         self.showing = "charts" if battle.over else self._in_play
         self.zoom = 0
         self._centre: tuple[float, float] | None = None  # Where the GM has moved the view to, during this turn.
@@ -120,10 +129,14 @@ class BattleMap(BattlePanel):
             [key.box] if key else []
         )
         self._labels = spread(tokens, frame, reserved, self._labels)
+        looks = {unit.key: look_of(unit) for unit in tokens}
         return super().view() | {
             "name": self._name,
             "frame": frame,
             "quiet": quiet,
+            "looks": looks,
+            "emblems": {look.emblem: EMBLEMS[look.emblem] for look in looks.values()},
+            "bars": strength_bars(state.units),
             "crowded": crowded,
             "spots": self._labels,
             "contacts": {unit.key: _contacts(state, unit) for unit in tokens},

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from battlebook.reports.fanning import fanned
 from battlebook.systems.massive.by_hand import touching
+from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.state import Area, Going, Massive, Status, Unit
 from battlebook.systems.massive.terrain import inside
 from battlebook.systems.massive.wording import shown
@@ -14,15 +15,16 @@ from battlebook.systems.massive.wording import shown
 # About the map's size on a laptop, in pixels, alone and over the charts. Tokens are drawn to that scale.
 ROOM, ROOM_OVER_CHARTS = (700, 440), (700, 330)
 # In pixels.
-TOKEN = 8  # Half a token's width, with a margin.
-FAN_STEP = 9  # Between the tokens of units that stand on one spot.
+TOKEN = 10  # Half a token's width, with a margin.
+BAR, LEAST_BAR = 26, 6  # The strength bar of the strongest unit, and of the weakest.
+FAN_STEP = 15  # Between the tokens of units that stand on one spot.
 LETTER = 6.2
 LINE = 13
 KEY_LETTERS = 40  # In a line of the list of melees.
 MOST_KEY_LINES = 16
 # Where a label may begin, in pixels behind its token and below it. The nearest come first, and behind before in front.
 OFFSETS = sorted(
-    ((way * back, LINE * row) for way in (1, -1) for back in (1, 12, 24, 42, 64, 90) for row in range(-8, 9)),
+    ((way * back, LINE * row) for way in (1, -1) for back in (1, 14, 26, 42, 64, 90) for row in range(-8, 9)),
     key=lambda at: math.hypot(at[0], 1.2 * at[1]) + (12 if at[0] < 0 else 0),
 )
 
@@ -153,7 +155,17 @@ def _spots(units: list[Unit], frame: Frame) -> dict[str, tuple[float, float]]:
 
 
 def _token(x: float, y: float) -> Box:
-    return Box(x - TOKEN, y - LINE / 2, x + TOKEN, y + LINE / 2)
+    return Box(x - TOKEN, y - TOKEN, x + TOKEN, y + TOKEN + 2)
+
+
+def strength_bars(units: list[Unit]) -> dict[str, tuple[float, float]]:
+    """Each unit's bar in pixels, and the part of it that is filled: its better rating when fresh, and now."""
+    ratings = {unit.key: (max(unit.fresh_rating, strength(unit), 1), strength(unit)) for unit in units}
+    most = max((fresh for fresh, _ in ratings.values()), default=1)
+    lengths = {key: max(LEAST_BAR, BAR * fresh / most) for key, (fresh, _) in ratings.items()}
+    return {
+        key: (round(lengths[key], 1), round(lengths[key] * now / fresh, 1)) for key, (fresh, now) in ratings.items()
+    }
 
 
 def place_name(area: Area) -> str:
