@@ -8,7 +8,7 @@ from battlebook.charts.style import ROWS, outcome_colours
 from battlebook.engine.system import Row
 
 ROUNDS = 30  # A longer battle is thinned to about this many.
-ROW_LETTERS = 26  # The most that a legend below the chart has room for.
+ROW_LETTERS = 18  # The most that a row of a legend below the chart has room for.
 # A long name goes on to a second line, between words.
 WRAPPED = r"split(trim(replace(datum.label, regexp('(.{1,24})( +|$)', 'g'), '$1\n')), '\n')"
 
@@ -17,8 +17,7 @@ def draw(battle: ReadableBattle) -> alt.Chart:
     colours, word = outcome_colours(battle), battle.system.round_word
     scale = alt.Scale(domain=list(colours), range=list(colours.values()))
     names = [name for name in colours if name != "undecided"]
-    fits_a_row = len(names) <= 3 and sum(map(len, names)) <= ROW_LETTERS
-    legend = alt.Legend(values=names, orient="bottom" if fits_a_row else "right", labelLimit=0, labelExpr=WRAPPED)
+    legend = alt.Legend(values=names, labelLimit=0, labelExpr=WRAPPED, **_placing([len(name) for name in names]))
     chart: alt.Chart = (
         alt.Chart(ROWS, title=f"Chances after each {word}")
         .mark_bar()
@@ -33,6 +32,15 @@ def draw(battle: ReadableBattle) -> alt.Chart:
         )
     )
     return chart
+
+
+def _placing(letters: list[int]) -> Row:
+    """Below the chart, in one row or two; or else beside it."""
+    if len(letters) <= 3 and sum(letters) <= ROW_LETTERS:
+        return {"orient": "bottom"}
+    if len(letters) == 3 and max(letters[0], letters[2]) + letters[1] <= ROW_LETTERS:
+        return {"orient": "bottom", "columns": 2}
+    return {"orient": "right"}
 
 
 def rows(battle: ReadableBattle, odds_by_round: dict[int, Odds]) -> list[Row]:

@@ -23,9 +23,9 @@ LONGEST_QUOTE = 45
 MOST_ROUNDS = 200  # In a longer battle, the forces are looked over every few rounds.
 NARRATION = 6  # The weight of what the GM has read out.
 # What a moment's weight is multiplied by, for each like it that has been chosen: by the same hand, or by any.
-REPEATED, ECHOED = 0.5, 0.88
+REPEATED, ECHOED = 0.35, 0.88
 FOLLOWED = 2  # Added for a newcomer's deeds, for a fall at the very end, and for someone who has yet to be named.
-SLIGHT = 1.0  # Anything lighter is not worth telling, even if there is room.
+SLIGHT = 1.6  # Anything lighter is not worth telling, even if there is room.
 
 
 @dataclass

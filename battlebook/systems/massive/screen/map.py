@@ -20,7 +20,7 @@ from battlebook.systems.massive.players import on_the_picture
 from battlebook.systems.massive.scenario import MassiveScenario
 from battlebook.systems.massive.screen.tokens import (
     ROOM,
-    ROOM_OVER_CHARTS,
+    SHARED_ROOM,
     Label,
     field_of,
     ground_under,
@@ -103,7 +103,7 @@ class BattleMap(BattlePanel):
         return cast(MassiveScenario, self.battle.scenario)
 
     def room(self) -> tuple[int, int]:
-        return ROOM_OVER_CHARTS if self.showing == "both" else ROOM
+        return SHARED_ROOM if self.showing == "both" or self.battle.now.events else ROOM
 
     def view(self) -> dict[str, Any]:
         state = self.battle.now

@@ -12,8 +12,8 @@ from battlebook.systems.massive.state import Area, Going, Massive, Status, Unit
 from battlebook.systems.massive.terrain import inside
 from battlebook.systems.massive.wording import shown
 
-# About the map's size on a laptop, in pixels, alone and over the charts. Tokens are drawn to that scale.
-ROOM, ROOM_OVER_CHARTS = (700, 440), (700, 330)
+# About the map's size on a laptop, in pixels, alone and with charts or events. Tokens are drawn to that scale.
+ROOM, SHARED_ROOM = (700, 440), (700, 330)
 # In pixels.
 TOKEN = 10  # Half a token's width, with a margin.
 BAR, LEAST_BAR = 26, 6  # The strength bar of the strongest unit, and of the weakest.
@@ -171,7 +171,7 @@ def strength_bars(units: list[Unit]) -> dict[str, tuple[float, float]]:
 def place_name(area: Area) -> str:
     if area.removed:
         return f"{area.name} (gone)"
-    grants = f" +{len(area.grants)}" if area.grants else ""
+    grants = f", +{len(area.grants)} damage" if area.grants else ""
     return area.name + grants + (f", cover {area.cover}" if area.cover and not area.is_wall else "")
 
 
