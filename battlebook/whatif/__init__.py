@@ -7,6 +7,8 @@ All variants meet the same dice, so a difference is much sharper than either of 
 from battlebook.whatif.balancing import balance
 from battlebook.whatif.choices import advice
 from battlebook.whatif.comparison import compare, what_matters
+from battlebook.whatif.deciding import what_decides
+from battlebook.whatif.fairness import fair_fight
 from battlebook.whatif.hindsight import compare_lines, luck, turning_points
 from battlebook.whatif.playing_well import played_well
 from battlebook.whatif.rewinding import rewind
@@ -18,6 +20,7 @@ __all__ = [
     "balance",
     "compare",
     "compare_lines",
+    "fair_fight",
     "knobs",
     "luck",
     "played_well",
@@ -25,5 +28,6 @@ __all__ = [
     "sweep",
     "turning_points",
     "variant",
+    "what_decides",
     "what_matters",
 ]

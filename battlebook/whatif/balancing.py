@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 
 from battlebook.battle.commander import played_well_from
-from battlebook.battle.simulation import Tally, check_battles, margin
+from battlebook.battle.simulation import Tally, check_battles
 from battlebook.engine.errors import BattlebookError
+from battlebook.engine.log import counted
+from battlebook.whatif.clock import Clock
 from battlebook.whatif.idle import why_idle
 from battlebook.whatif.knob import Knob, setting
 from battlebook.whatif.playing_well import BATTLES, stoppably
@@ -28,12 +30,14 @@ def balance(
     seed: int = 0,
     progress: Progress = no_progress,
     played_well: bool = False,
+    seconds: float | None = 120,
 ) -> pd.DataFrame:
     """Looks for the value of a knob at which the outcome has that chance, give or take `tolerance`.
 
     More need not be better, so the whole range is tried. `attrs["value"]` is the answer, or None if there is
     none, and `attrs["verdict"]` says so in words. Each value gets 10,000 `battles` by default.
     With `played_well`, the commander plays for the players, and `battles` is the most that a value gets: 400.
+    That search gives the best that it has after `seconds`.
     """
     if not 0 < chance < 1:
         raise BattlebookError(f"The wanted chance should be between 0 and 1, such as 0.6, not {chance:g}.")
@@ -42,9 +46,13 @@ def balance(
     goal = Goal.of(subject.baseline, outcome)
     kind = CommandedSearch if played_well else PlainSearch
     battles = kind.usual_battles if battles is None else check_battles(battles)
-    search = kind(subject, turned, goal, chance, tolerance, battles, seed, progress)
-    search.survey(*((0, 0) if turned.options else between or turned.span()))
-    best, fought = search.close_in()
+    clock = Clock(subject.baseline, played_well, seconds if played_well else None)
+    search = kind(subject, turned, goal, chance, tolerance, battles, seed, progress, clock)
+    try:
+        search.survey(*((0, 0) if turned.options else between or turned.span()))
+        best, fought = search.close_in()
+    except TimeoutError:
+        best, fought = search.so_far()
 
     found = search.found
     rows = [(value, *found[value], search.fits(value)) for value in (found if turned.options else sorted(found))]
@@ -59,6 +67,8 @@ def balance(
         # A few commanded battles have margins so wide that they would make any curve pass for flat.
         curve = frame.assign(margin=0) if played_well else frame
         note = why_idle(subject, [turned], curve) or search.refused.get(edge, "")
+    if clock.ran_out:
+        note = f"Time ran out after {seconds:g} seconds, so this rests on only {counted(fought, 'battle')}."
     frame.attrs = {
         "outcome": goal.name,
         "played_well": played_well,
@@ -86,6 +96,7 @@ class Search:
         battles: int,
         seed: int,
         progress: Progress,
+        clock: Clock,
     ) -> None:
         self.subject = subject
         self.knob = knob
@@ -95,6 +106,7 @@ class Search:
         self.battles = battles
         self.seed = seed
         self.progress = progress
+        self.clock = clock
         self.found: dict[Any, Chance] = {}
         self.refused: dict[Any, str] = {}  # Why the scenario forbids a value.
 
@@ -103,6 +115,10 @@ class Search:
 
     def close_in(self) -> tuple[Any, int]:
         """The best value, and how many battles its figure rests on."""
+        raise NotImplementedError
+
+    def so_far(self) -> tuple[Any, int]:
+        """The same, when time has run out."""
         raise NotImplementedError
 
     def survey(self, low: float, high: float) -> None:
@@ -197,6 +213,13 @@ class CommandedSearch(Search):
                 self._fight(best)
         return best, self.battles
 
+    def so_far(self) -> tuple[Any, int]:
+        if not self.found:
+            raise BattlebookError("Time ran out before any value was measured. Balance it as things stand instead.")
+        # A near figure from a handful of battles is worth less than a sure one.
+        best = min(self.found, key=lambda value: self.miss(value) + self.found[value].margin / 2)
+        return best, self._tallies[best].battles
+
     def _finished(self, value: Any) -> bool:
         return self._tallies[value].battles == self.battles
 
@@ -213,10 +236,13 @@ class CommandedSearch(Search):
         fought = sum(other.battles for other in self._tallies.values())
         # How long the search will be is not known, but it always ends with a value that is fought in full.
         expected = max(3 * self.battles, fought + self.battles - tally.battles)
+
+        def pulse() -> None:
+            self.clock.check()
+            self.progress(max(fought, int(self.clock.share * expected)), expected)
+
         work = partial(tally.fight, min(self.handful, self.battles - tally.battles))
-        odds = stoppably(tally.position, work, partial(self.progress, fought, expected))
-        chance = sum(odds.outcomes.get(name, 0) for name in self.goal.outcomes)
-        self.found[value] = Chance(chance, 0 if odds.certain else margin(chance, odds.battles))
+        self.found[value] = self.goal.chance_in(stoppably(tally.position, work, pulse))
 
 
 def _searched(knob: Knob, values: list[Any]) -> str:

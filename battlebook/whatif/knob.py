@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import IntEnum
 from typing import Any
 
+from battlebook.engine.errors import BattlebookError
 from battlebook.engine.events.entries import EventEntry, When
 from battlebook.engine.events.rules import shows
 from battlebook.engine.events.state import NO_EVENT, Arrival, Condition, Event, Test
@@ -21,6 +22,7 @@ Value = bool | int | float | str
 Owner = tuple[str, ...]
 INCLUDED = "included"
 SWITCH = (False, True)
+AS_IT_IS = 100  # Per cent.
 
 
 def setting(value: object) -> str:
@@ -41,6 +43,19 @@ class Knob:
     high: float = MAX_STAT
     options: tuple[Value, ...] = ()  # Of a switch.
     ranked: bool = True
+    geometry: bool = False  # A position, size or shape. It is in no list, but can be turned by its name.
+    parts: "tuple[Knob, ...]" = ()  # The scenario's knobs that this one turns together.
+    scales: bool = False  # It is a percentage of each part. Otherwise it is added to each.
+    of_side: bool = False  # It is one number, but it bears on the whole side.
+
+    @property
+    def whole_side(self) -> bool:
+        return bool(self.parts) or self.of_side
+
+    @property
+    def noun(self) -> str:
+        """Its label, without the units."""
+        return self.label.rpartition(" (")[0] or self.label
 
     @property
     def name(self) -> str:
@@ -57,6 +72,24 @@ class Knob:
     @property
     def step(self) -> float:
         return 0.01 if self.high <= 1 and isinstance(self.value, float) else 1
+
+    def spread(self, value: Value) -> "list[tuple[Knob, Value]]":
+        """What each of its parts becomes, if that is anything new."""
+        if type(value) is not int or not self.low <= value <= self.high:
+            raise BattlebookError(f"{self.title} should be a whole number from {self.low:,} to {self.high:,}.")
+        turned = [(part, part.within(self._moved(int(part.value), value))) for part in self.parts]
+        return [(part, new) for part, new in turned if new != part.value]
+
+    def _moved(self, old: int, by: int) -> int:
+        return (old * by + AS_IT_IS // 2) // AS_IT_IS if self.scales else old + by
+
+    def change_to(self, value: int) -> str:
+        """In words, for a number."""
+        by = value - int(self.value)
+        if self.parts:
+            amount = f"{'up' if by > 0 else 'down'} by {abs(by):,}{'%' if self.scales else ''}"
+            return f"{self.heading}: {self.noun} {amount}"
+        return f"{self.heading + ': ' if self.owner else ''}{self.label} {value:,} instead of {self.value:,}"
 
     def nudged(self) -> list[Value]:
         """A switch's other settings, or a number a little lower and higher: by 1, or by a tenth if it is large."""
@@ -123,7 +156,7 @@ def _of_actor(actor: Actor, owner: Owner, section: str, words: Words) -> Iterato
             continue
         label = editable.label[0].upper() + editable.label[1:]
         field = words["renamed"].get(name, name)
-        knob = Knob(owner, field, value, (actor.key, name), label, section, ranked=name not in words["unranked"])
+        knob = _marked(Knob(owner, field, value, (actor.key, name), label, section), [name], words)
         if issubclass(hint, IntEnum):
             yield replace(knob, value=value.name.lower(), options=tuple(member.name.lower() for member in hint))
         elif hint is bool:
@@ -133,6 +166,12 @@ def _of_actor(actor: Actor, owner: Owner, section: str, words: Words) -> Iterato
             if full := full_field(actor, name, words):
                 low = max(low, editables(kind)[full].low + value - getattr(actor, full))
             yield replace(knob, low=min(low, value), high=editable.high)
+
+
+def _marked(knob: Knob, keys: list[str], words: Words) -> Knob:
+    geometry = words.includes("geometry", keys)
+    ranked = not geometry and not words.includes("unranked", keys)
+    return replace(knob, ranked=ranked, geometry=geometry, of_side=words.includes("whole_side", keys))
 
 
 def _of_event(event: Event, words: Words) -> Iterator[Knob]:
@@ -203,7 +242,7 @@ class _ScenarioKnobs:
                 yield replace(knob, label="Included", options=SWITCH, ranked=False)
 
     def _parts(self, parts: Any, shape: Shape, owner: Owner, place: Place) -> Iterator[Knob]:
-        """A pair is a position or a size, which is never ranked."""
+        """A pair is a position or a size."""
         is_pair = shape.kind == "pair"
         for key, part in enumerate(parts) if is_pair else parts.items():
             if shape.item.kind == "group":
@@ -213,15 +252,15 @@ class _ScenarioKnobs:
                 ending = "xy"[key] if is_pair else str(key).replace("/", " ")
                 knob = self._knob(owner, f"{place[-1]} {ending}", part, (*place, key))
                 label = self.words.label([knob.field]) if is_pair else f"{knob.label}: {ending}"
-                yield replace(knob, label=label, low=shape.item.low, high=shape.item.high, ranked=not is_pair)
+                knob = replace(knob, label=label, low=shape.item.low, high=shape.item.high)
+                yield replace(knob, ranked=not is_pair, geometry=is_pair)
 
     def _knob(self, owner: Owner, field: str, value: Value, place: Place) -> Knob:
         keys = self.shape.keys_to(place)
         section = "The battle"
         if owner:
             section = owner[0] if place[0] == "sides" else plain(keys[0])
-        ranked = not self.words.includes("unranked", keys)
-        return Knob(owner, field, value, place, self.words.label(keys), section, ranked=ranked)
+        return _marked(Knob(owner, field, value, place, self.words.label(keys), section), keys, self.words)
 
 
 def _distinct(knobs: list[Knob]) -> list[Knob]:

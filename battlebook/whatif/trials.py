@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from battlebook.battle.position import OUTCOME, Position
-from battlebook.battle.simulation import Z95, Tally, check_battles, estimate, in_batches, margin
+from battlebook.battle.simulation import Z95, Odds, Tally, check_battles, estimate, in_batches, margin
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.model import printable
 
@@ -55,6 +55,10 @@ class Goal(NamedTuple):
                 return Goal(name, outcomes)
         raise BattlebookError(f"There is no outcome called '{outcome}'. {did_you_mean(str(outcome), known)}")
 
+    def chance_in(self, odds: Odds) -> "Chance":
+        chance = sum(odds.outcomes.get(name, 0) for name in self.outcomes)
+        return Chance(chance, 0 if odds.certain else margin(chance, odds.battles))
+
     def met(self, position: Position, results: Any) -> Any:
         """For each battle, whether it reached the goal."""
         return np.array([name in self.outcomes for name in position.outcomes])[results[OUTCOME]]
@@ -67,11 +71,17 @@ class Chance(NamedTuple):
     def shown(self, battles: int) -> str:
         return estimate(self.chance, battles) if self.margin else f"{self.chance:.0%}"
 
+    @property
+    def roughly(self) -> str:
+        """In whole points. What merely did not turn up is never 0%."""
+        if min(self.chance, 1 - self.chance) >= 0.005 or not self.margin:
+            return f"{self.chance:.0%}"
+        doubt = math.ceil(100 * self.margin)
+        return f"under {doubt}%" if self.chance < 0.5 else f"over {100 - doubt}%"
+
 
 def chance_of(goal: Goal, position: Position, battles: int, seed: int, threads: int | None = None) -> Chance:
-    odds = Tally(position, seed, threads).fight(check_battles(battles))
-    chance = sum(odds.outcomes.get(name, 0) for name in goal.outcomes)
-    return Chance(chance, 0 if position.over else margin(chance, battles))
+    return goal.chance_in(Tally(position, seed, threads).fight(check_battles(battles)))
 
 
 def paired_margin(total: float, squares: float, battles: int) -> float:

@@ -18,6 +18,7 @@ from battlebook.engine.state import Actor
 from battlebook.files.scenarios import validate
 from battlebook.files.words import Words, words_for
 from battlebook.whatif.knob import INCLUDED, Knob, Value, full_field, of_scenario, of_state
+from battlebook.whatif.whole_sides import whole_side_knobs
 
 Changes = Mapping[str, Value]
 REASON = "what if"
@@ -39,8 +40,18 @@ class Subject:
 
     @cached_property
     def knobs(self) -> dict[str, Knob]:
-        found = of_state(self.source.now) if isinstance(self.source, Battle) else of_scenario(self.source)
-        return {knob.name: knob for knob in found}
+        """Those that bear on a whole side come first."""
+        scenario = self.source.scenario if isinstance(self.source, Battle) else self.source
+        found = of_scenario(scenario)
+        whole = whole_side_knobs(scenario, found)
+        if isinstance(self.source, Battle):
+            found = of_state(self.source.now)
+        return {knob.name: knob for knob in sorted([*whole, *found], key=lambda knob: not knob.whole_side)}
+
+    @cached_property
+    def listed(self) -> dict[str, Knob]:
+        """The knobs that a GM is offered."""
+        return {name: knob for name, knob in self.knobs.items() if not knob.geometry}
 
     def knob(self, name: str) -> Knob:
         """By its name, or by the end of it. A modifier's own name stands for its value."""
@@ -54,8 +65,32 @@ class Subject:
             return found[0]
         raise BattlebookError(f"There is nothing called '{name}' to change. {did_you_mean(name, self.knobs)}")
 
-    def variant(self, changes: Changes) -> Scenario | Battle:
+    def singly(self, changes: Changes) -> dict[str, Value]:
+        """The changes, with a knob of many parts as those parts. One that is also turned by itself keeps that value."""
         turned = [(self.knob(name), _plain(value)) for name, value in changes.items()]
+        parts = [part for knob, value in turned if knob.parts for part in knob.spread(value)]
+        if parts and isinstance(self.source, Battle):
+            parts = self._in_battle(self.source.scenario, parts)
+        return {knob.name: value for knob, value in [*parts, *turned] if not knob.parts}
+
+    def _in_battle(self, scenario: Scenario, parts: list[tuple[Knob, Value]]) -> list[tuple[Knob, Value]]:
+        """Each number moves by as much as it would have at the start."""
+        before = {knob.name: knob.value for knob in of_state(scenario.start())}
+        moved: list[tuple[Knob, Value]] = []
+        for after in of_state(_rewritten(scenario, parts).start()):
+            if (knob := self.knobs.get(after.name)) and not knob.options and after.value != before[after.name]:
+                moved.append((knob, knob.within(float(knob.value) + float(after.value) - float(before[after.name]))))
+        # A rating follows a headcount, so it is set after that.
+        return sorted(moved, key=lambda turned: turned[0].field in self.words["full"])
+
+    def followed_by(self, changes: Changes, more: Changes) -> dict[str, Value]:
+        """The changes that make what `more` makes of the variant with `changes`."""
+        if more.keys() & changes.keys() or self.singly(more).keys() & self.singly(changes).keys():
+            more = Subject(self.variant(changes)).singly(more)
+        return {**changes, **more}
+
+    def variant(self, changes: Changes) -> Scenario | Battle:
+        turned = [(self.knobs[name], value) for name, value in self.singly(changes).items()]
         if isinstance(self.source, Battle):
             battle = self.source.branch()
             with battle.as_one_action():
@@ -75,8 +110,8 @@ Source = Scenario | Battle | Subject
 
 
 def knobs(source: Source) -> pd.DataFrame:
-    """Everything that can be changed, by the names that the other tools take."""
-    rows = [(knob.name, knob.value, knob.options or None) for knob in Subject.of(source).knobs.values()]
+    """What can be changed, by the names that the other tools take. Positions and shapes are left out."""
+    rows = [(knob.name, knob.value, knob.options or None) for knob in Subject.of(source).listed.values()]
     return pd.DataFrame(rows, columns=["knob", "value", "options"])
 
 

@@ -11,11 +11,14 @@ from battlebook.engine.model import Place
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row, system_named, system_names
 from battlebook.files.folder import Folder, unused
+from battlebook.whatif.knob import Value
+from battlebook.whatif.variants import Subject
 from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.builder.draft import Draft, WouldReplace, kept_drafts
 from battlebook.widgets.builder.editor import Editor
 from battlebook.widgets.builder.preview import DraftOdds
 from battlebook.widgets.screen import TableScreen
+from battlebook.widgets.whatif.fair_fight import FairFight
 
 
 class Builder(Group):
@@ -33,8 +36,9 @@ class Builder(Group):
             next(iter(self.unfinished().values()), None) or Draft.new(self.folder, system), self.follow
         )
         self.odds, self.bar = DraftOdds(), Bar(self)
+        self.fair = FairFight(lambda: Subject(self.draft.finished()), {"Apply": self._balance}, self.editor.lock)
         self.aside = Group([], "bb-aside", column=True)
-        self.desk = Group([Status(self), self.odds, self.editor, self.aside], "bb-desk")
+        self.desk = Group([Status(self), self.fair, self.odds, self.editor, self.aside], "bb-desk")
         super().__init__([self.bar, self.desk], "bb-builder", column=True)
         with self.bar.guard():
             self.follow()
@@ -65,6 +69,8 @@ class Builder(Group):
             battle = Battle(scenario, seed=0) if scenario else None
             self.warnings = scenario.warnings() if scenario else []
             self.odds.follow(battle)
+            self.fair.has_commander = system_named(self.draft.data["system"]).command is not None
+            self.fair.follow(scenario)
             if battle and (draft_map := battle.system.screen().draft_map):
                 self.map = self.map or draft_map(battle, self._change)
                 self.map.follow(battle)
@@ -86,6 +92,10 @@ class Builder(Group):
         self.aside.children = (self.map,) if self.map else ()
         for name, on in {"bb-mapped": shown, "bb-playing": self.playing, "bb-unsound": self.draft.problems}.items():
             (self.add_class if on else self.remove_class)(name)
+
+    def _balance(self, subject: Subject, changes: dict[str, Value]) -> None:
+        turned = {subject.knobs[name].place: value for name, value in subject.singly(changes).items()}
+        self._change(lambda _: {self.draft.place_of(place): value for place, value in turned.items()})
 
     def _change(self, changes: Callable[[Row], dict[Place, Any]]) -> None:
         """Puts into the draft what the map makes of its data."""

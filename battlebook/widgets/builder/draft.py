@@ -116,6 +116,18 @@ class Draft:
                 value = (value or {}).get(step)
         return value
 
+    def place_of(self, place: Place) -> Place:
+        """Where a value of the scenario is in the draft. Checking may have put a list in another order."""
+        found: Place = ()
+        value: Any = self.scenario
+        for step in place:
+            value = value[step] if isinstance(step, int) else getattr(value, step)
+            if isinstance(step, int) and (key := self.shape(found).item.name_key):
+                rows = self.get(found) or self.shape(found).default
+                step = [str(row.get(key)).strip() for row in rows].index(getattr(value, key))
+            found = (*found, step)
+        return found
+
     def implied(self, row: Place) -> Row:
         """What the keys that a row leaves out come to, where that depends on the others."""
         if row not in self._implied:

@@ -29,7 +29,8 @@ class Editor(Panel):
     classes = "bb-editor"
 
     def __init__(self, draft: Draft, changed: Callable[[], None]) -> None:
-        self.changed, self._lock = changed, threading.RLock()
+        self.changed = changed
+        self.lock = threading.RLock()
         self.take_up(draft)
         super().__init__()
 
@@ -67,7 +68,7 @@ class Editor(Panel):
     @contextmanager
     def changing(self, panel: Panel) -> Iterator[None]:
         """One action at a time, with any refusal shown on `panel`. JupyterLab may run callbacks on two threads."""
-        with self._lock, panel.guard():
+        with self.lock, panel.guard():
             self.added = ()
             try:
                 yield

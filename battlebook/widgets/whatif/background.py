@@ -70,10 +70,13 @@ class BackgroundPanel(Panel):
         battles = min(2 * QUICK, max(200, int(round(rate * PATIENCE / max(variants, 1), -2))))
         yield partial(self._finish, work(battles, self._advance))
 
+    def _unless_replaced(self, *_: int) -> None:
+        if self.worker.replaced:
+            raise InterruptedError
+
     def _advance(self, done: int, total: int) -> None:
         with self.lock:
-            if self.worker.replaced:
-                raise InterruptedError
+            self._unless_replaced()
             if time.monotonic() - self._drawn > 0.15:
                 self.progress, self._drawn = (done, total), time.monotonic()
                 self.redraw()

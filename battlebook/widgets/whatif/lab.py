@@ -12,9 +12,11 @@ from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder, labels
 from battlebook.files.scenarios import load
 from battlebook.whatif.knob import Value
+from battlebook.whatif.variants import Subject
 from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.screen import TableScreen
 from battlebook.widgets.whatif.background import Advice
+from battlebook.widgets.whatif.fair_fight import FairFight
 from battlebook.widgets.whatif.sliders import Sliders, retitled
 from battlebook.widgets.whatif.tools import Balance, Hindsight, Rewind, Sweep, WhatMatters
 
@@ -52,7 +54,11 @@ class WhatIfLab(Group):
                 sliders.knobs.do_turn(name, str(value))
         sliders.knobs.redraw()
         results.on_keep = self.picker.relist
-        tools: dict[str, Any] = {"Sliders": sliders, "What matters": WhatMatters(results)}
+        tools: dict[str, Any] = {
+            "Sliders": sliders,
+            "Fair fight": self._fair_fight(sliders),
+            "What matters": WhatMatters(results),
+        }
         tools |= {"Sweep": Sweep(results), "Balance": Balance(results, self.play_balanced)}
         tools["Advice"] = Advice(here.branch() if isinstance(here, Battle) else Battle(here), applies=False)
         if isinstance(source, Battle):
@@ -65,6 +71,24 @@ class WhatIfLab(Group):
         self.tabs.selected_index = at if at < len(tools) else 0
         self.turn(playing=False)
         discard(old)
+
+    def _fair_fight(self, sliders: Sliders) -> FairFight:
+        """It starts from the sliders as they stand, and forgets its offers when they move."""
+        results = sliders.results
+
+        def play(_: Subject, more: dict[str, Value]) -> None:
+            self.play_balanced(results.subject.followed_by(results.changes, more))
+
+        def set_sliders(_: Subject, more: dict[str, Value]) -> None:
+            results.vary(results.subject.followed_by(results.changes, more))
+            sliders.knobs.redraw()
+
+        uses = {"Set the sliders": set_sliders, "Apply, keep and play": play}
+        fair = FairFight(lambda: Subject(results.subject.variant(results.changes)), uses, results.lock)
+        fair.has_commander = results.has_commander
+        results.on_vary = lambda: fair.follow(None)
+        fair.redraw()
+        return fair
 
     def play_balanced(self, changes: dict[str, Value]) -> None:
         """Sets the sliders so, keeps the variant, and shows it on the table screen as the latest battle."""

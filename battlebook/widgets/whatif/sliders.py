@@ -86,7 +86,7 @@ class Knobs(Panel):
     def __init__(self, results: "Results", only: list[str] | None) -> None:
         self.results, self.subject = results, results.subject
         self.only = [self.subject.knob(name) for name in only or ()]
-        self.sections = [*dict.fromkeys(printable(knob.section) for knob in self.subject.knobs.values())]
+        self.sections = [*dict.fromkeys(printable(knob.section) for knob in self.subject.listed.values())]
         players = printable(self.subject.baseline.outcomes[0]).casefold()
         forces = self.subject.words["forces"]
         self.section = max(self.sections, key=lambda name: name.casefold() in (players, forces))
@@ -97,15 +97,21 @@ class Knobs(Panel):
         words = self.search.casefold().split()
         knobs = self.only or [
             knob
-            for knob in self.subject.knobs.values()
+            for knob in self.subject.listed.values()
             if (
                 all(word in f"{knob.name} {knob.title}".casefold() for word in words)
                 if words
                 else printable(knob.section) == self.section
             )
         ]
+        changes = self.results.changes
         groups = [(heading, [*group]) for heading, group in groupby(knobs[:MOST_SHOWN], key=lambda knob: knob.heading)]
-        return {"groups": groups, "hidden": len(knobs[MOST_SHOWN:]), "changes": self.results.changes}
+        return {
+            "groups": groups,
+            "hidden": len(knobs[MOST_SHOWN:]),
+            "changes": changes,
+            "values": self.results.singly | changes,
+        }
 
     def do_look(self, what: str, value: str) -> None:
         self.section, self.search = (value, "") if what == "section" else (self.section, value)
@@ -129,9 +135,11 @@ class Results(BackgroundPanel):
     def __init__(self, subject: Subject, folder: Folder | None, keeps: bool) -> None:
         self.subject, self._folder, self.keeps = subject, folder, keeps
         self.changes: dict[str, Value] = {}
+        self.singly: dict[str, Value] = {}  # The same, with each whole-side knob as its parts.
         self.kept, self.stale = "", True
         self.chart = Chart(charts.compare())
         self.on_keep: Callable[[], None] = lambda: None
+        self.on_vary: Callable[[], None] = lambda: None
         self._known: Any = None
         self.has_commander = system_named(subject.baseline.system).command is not None
         self._variant: Scenario | Battle | None = None  # None while nothing is changed.
@@ -173,11 +181,15 @@ class Results(BackgroundPanel):
 
     def vary(self, changes: dict[str, Value], moving: bool = False) -> None:
         """Quick figures at once; sharper ones when the slider has come to rest."""
-        variant = self.subject.variant(changes) if changes else None
+        singly = self.subject.singly(changes)
+        variant = self.subject.variant(singly) if changes else None
+        if changes != self.changes:
+            self.on_vary()
         position = Position.of(variant) if variant else self.subject.baseline
         with self.lock:
             if changes != self.changes:
                 self.changes, self.kept, self.stale = changes, "", True
+                self.singly = singly
                 self._variant = variant
                 self.well_before.give_way()
                 self.well_after.start(self._if_seen(variant))

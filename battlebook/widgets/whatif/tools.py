@@ -41,7 +41,7 @@ class Tool(BackgroundPanel):
         fixed = {name: value for name, value in self.changes.items() if name not in varied}
         return super().view() | {
             "goals": {name: name for name in goals(self.subject.baseline)},
-            "names": {name: knob.title for name, knob in knobs.items()},
+            "names": {name: knob.title for name, knob in self.subject.listed.items()},
             "changed": [f"{knobs[name].title} {setting(value)}" for name, value in fixed.items()],
             "chosen": [knobs.get(name) for name in self.chosen],
         }
@@ -53,8 +53,8 @@ class Tool(BackgroundPanel):
             self.chart.show(type(self).draw(frame))
 
     def varied(self) -> Subject:
-        """The scenario or battle as the sliders now have it."""
-        self.changes = self.sliders.changes
+        """The scenario or battle as the sliders now have it, but for the knobs that the tool itself varies."""
+        self.changes = {name: value for name, value in self.sliders.changes.items() if name not in self.chosen}
         return Subject(self.subject.variant(self.changes))
 
     def do_choose(self, at: str, value: str) -> None:
@@ -107,7 +107,7 @@ class Balance(Tool):
     def do_play(self) -> None:
         if self.frame is None or self.frame.attrs["value"] is None:
             raise Gone("There is no answer to play.")
-        self._play(self.changes | {self.frame.columns[0]: self.frame.attrs["value"]})
+        self._play(self.subject.followed_by(self.changes, {self.frame.columns[0]: self.frame.attrs["value"]}))
 
     def do_ask(self, values: dict[str, str]) -> None:
         knob, low, high = self.range_of(0, values)
@@ -118,7 +118,7 @@ class Balance(Tool):
         def work(battles: int, progress: Progress) -> pd.DataFrame:
             chance, outcome = int(wanted) / 100, values["outcome"]
             search = partial(whatif.balance, subject, knob.name, chance, outcome, (low, high), progress=progress)
-            return search(played_well=True) if values.get("play") == "well" else search(battles=battles)
+            return search(played_well=True, seconds=60) if values.get("play") == "well" else search(battles=battles)
 
         self.ask(self.subject.baseline, 150, work)
 
