@@ -48,7 +48,7 @@ def what_decides(source: Source, battles: int = 1000, seed: int = 0, progress: P
         limit = counted(subject.baseline.last_round, "round")
         return f"Nothing decides it: most battles are still going after {limit}."
     winning = now.chance > 0.5
-    opening = f"The players {'win' if winning else 'lose'} {_nearly_always(now, winning)}{_usual_way(odds)}"
+    opening = f"With plain tactics the players {'win' if winning else 'lose'} {_nearly_always(now, winning)}{_usual_way(odds)}"
     if points := _points(subject, goal, odds, winning):
         return f"{opening}: {points}."
 

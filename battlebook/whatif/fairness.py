@@ -56,7 +56,10 @@ def fair_fight(
     offers = hunt.shortlist()
     rows = [(hunt.described(offer), dict(offer), *hunt.found[offer], hunt.fits(offer)) for offer in offers]
     frame = pd.DataFrame(rows, columns=["offer", "changes", "chance", "margin", "fits"])
-    verdict = f"{'Played well' if played_well else 'As things stand'}: {hunt.goal.name} {hunt.found[()].roughly}."
+    now = hunt.found[()]
+    verdict = f"As things stand: {hunt.goal.name} {now.roughly}."
+    if played_well:
+        verdict = f"Played well: {hunt.goal.name} {now.roughly} (±{100 * now.margin:.0f})."
     if hunt.fits(()):
         verdict += f" That is {level} already."
     elif hunt.offers():

@@ -107,7 +107,7 @@ def test_played_well_a_search_gives_what_it_has_when_time_runs_out(monkeypatch):
     found = whatif.balance(siege, "War cry", 0.5, played_well=True)
     assert len(found) == 2 and "only 20 battles" in found.attrs["note"]
     fought.clear()
-    assert "Time ran out" in whatif.fair_fight(siege, "easy", battles=20, played_well=True).attrs["verdict"]
+    assert "Time ran out" in whatif.fair_fight(siege, "desperate", battles=20, played_well=True).attrs["verdict"]
 
 
 @pytest.fixture
