@@ -30,7 +30,12 @@ def at_least(dice: Dice, needed: int) -> float:
 @lru_cache(maxsize=4096)
 def beats(dice: Dice, other: Dice, by: int) -> float:
     """The chance that `dice` come out at least `by` higher than `other`."""
-    return float((distribution(dice) - distribution(other)).probability(">=", by))
+    return float(_lead(dice, other).probability(">=", by))
+
+
+@lru_cache(maxsize=64)
+def _lead(dice: Dice, other: Dice) -> "icepool.Die[int]":
+    return distribution(dice) - distribution(other)
 
 
 def needs(roll: Roll, target: int) -> str:

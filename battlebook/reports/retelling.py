@@ -199,7 +199,8 @@ def _clauses(passages: list[Passage], people: Collection[str], told: set[tuple[s
             told.add(deed)
             means = passage.what
         subject = words["who"] if passage.text.startswith("{who} ") else ""
-        clauses.append(Clause(subject, listed(deeds, len(deeds)), passage))
+        rest = ", then ".join(deeds) if len(deeds) == 2 and " and " in " ".join(deeds) else listed(deeds, len(deeds))
+        clauses.append(Clause(subject, rest, passage))
     return clauses
 
 

@@ -43,7 +43,9 @@ def test_the_dragon_the_ambush_the_gate_and_the_heroes_are_in_it(town):
 
 
 def test_a_small_battle_is_told_as_it_happened():
-    battle = Battle(field([unit("Knights", order="charge")], [unit("Ogres", 50, melee=3, order="rally")]), seed=1)
+    battle = Battle(
+        field([unit("Knights", order="charge", leader=20)], [unit("Ogres", 50, melee=3, order="rally")]), seed=1
+    )
     battle.next(), battle.next(), battle.next([20, 1])
     battle.narrate("The horns sound")
     battle.next([20, 20, 1])

@@ -3,16 +3,20 @@
 import random
 from itertools import combinations
 
+import pytest
 import vl_convert
 
 from battlebook import Battle
 from battlebook.battle.run import edit_kinds
 from battlebook.charts.style import to_spec
+from battlebook.reports import players_view
 from battlebook.systems.massive.edits import Call
-from battlebook.systems.massive.screen import charts
-from battlebook.systems.massive.screen.tokens import Frame, spread
+from battlebook.systems.massive.looks import look_of
+from battlebook.systems.massive.screen import charts, fragments
+from battlebook.systems.massive.screen.tokens import Frame, spread, strength_bars
 from battlebook.systems.massive.state import Order
-from battlebook.widgets import BattleMap, OrderPicker, Roster
+from battlebook.widgets import BattleMap, OrderPicker, Roster, TableScreen
+from battlebook.widgets.base import discard
 from battlebook.widgets.forms import inputs
 from battlebook.widgets.panels import Tools
 from tests.helpers.kit import act_at_random, example, standing
@@ -147,3 +151,47 @@ def test_names_stay_text_and_the_charts_add_up():
     ]
     for plot in charts.PLOTS:
         assert "&lt;b&gt;A&lt;/b&gt;" in vl_convert.vegalite_to_svg(to_spec(plot.chart(battle)))
+
+
+@pytest.mark.parametrize("name", ["emberwick", "heron-ford"])
+def test_panels_that_keep_their_fragments_match_fresh_ones(name):
+    battle, luck = Battle(example(name), seed=2), random.Random(1)
+    panels = [BattleMap(battle), OrderPicker(battle)]
+    for _ in range(40):
+        act_at_random(battle, luck)
+        for panel in panels:
+            shown = panel.html
+            fragments._kept.pop(panel)
+            panel.redraw()
+            assert panel.html == shown
+
+
+def test_charts_that_were_out_of_sight_catch_up():
+    screen = TableScreen(example("field-of-crows"), top=[], tabs={})
+    chart = screen.charts.children[0]
+    screen.battle.play(1)
+    assert {row["round"] for row in chart.rows} == {0}
+    screen.board.map.act("show", what="charts")
+    assert chart.rows == charts.rating_rows(screen.battle)
+    discard(screen)
+
+
+def test_a_token_shows_what_its_unit_is_and_how_strong():
+    battle = Battle(example("emberwick"))
+    battle.edit("Ogres", melee=6)
+    units = {each.name: each for each in battle.now.units}
+    emblems = {"Red dragon": "dragon", "Redcaps": "ears", "Ogres": "club", "Worgs": "claws", "Reserve": "sword"}
+    assert {name: look_of(units[name]).emblem for name in emblems} == emblems
+    assert look_of(units["Red dragon"]).bulk > look_of(units["Reserve"]).bulk > look_of(units["Redcaps"]).bulk
+    bars, strongest = strength_bars(battle.now.units), max(each.fresh_rating for each in units.values())
+    assert bars[units["Ogres"].key] == pytest.approx((26 * 18 / strongest, 26 * 6 / strongest), abs=0.1)
+
+
+def test_the_players_see_an_enemys_strength_only_once_it_is_told():
+    vampires = unit("Strangers", 900, creatures=[{"name": "Vampire", "count": 2}])
+    smaug = unit("Smaug", 900, creatures=[{"name": "Young red dragon"}])
+    battle = Battle(field([unit("Longbows")], [vampires, smaug]))
+    battle.edit("Longbows", melee=4)
+    battle.reveal("Smaug", "Melee/Ranged")
+    markers = players_view(battle).sketch.markers
+    assert [(marker.emblem, marker.left) for marker in markers] == [("bow", 0.4), ("sword", None), ("dragon", 1)]

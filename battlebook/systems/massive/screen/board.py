@@ -16,8 +16,9 @@ from battlebook.systems.massive.screen.recruiting import Recruiter
 from battlebook.systems.massive.screen.vocabulary import VOCABULARY
 from battlebook.systems.massive.state import Massive, Unit
 from battlebook.widgets.base import Group
+from battlebook.widgets.chart import LiveChart
 from battlebook.widgets.modifiers import Number, Toggle
-from battlebook.widgets.screen import TableScreen
+from battlebook.widgets.screen import TableScreen, parts_of
 
 LONG_LEGEND = range(8, 13)  # With this many units, the charts below the map need more height for their names.
 
@@ -36,6 +37,9 @@ def arrange(screen: Any) -> None:
     def mark(_: object = None) -> None:
         long_legend = ["bb-long-legend"] if len(field.battle.now.units) in LONG_LEGEND else []
         screen.board._dom_classes = ["bb-board", "bb-massive-board", f"bb-showing-{field.showing}", *long_legend]
+        # A chart that is out of sight costs a click nothing.
+        for chart in parts_of(screen.charts, LiveChart):
+            chart.sleep(field.showing == "map")
 
     screen.add_class("bb-with-map")
     screen.board.children = field, Group([part for part in parts if part is not field], "bb-by-map", column=True)

@@ -7,7 +7,7 @@ from typing import Any
 import altair as alt
 
 from battlebook.battle.readable import ReadableBattle
-from battlebook.battle.timeline import Step
+from battlebook.battle.timeline import Step, Timeline
 from battlebook.charts.chances import ROUNDS
 from battlebook.charts.style import ROWS, SHADES, Plot, by_round, by_side
 from battlebook.engine.system import Row, System
@@ -61,8 +61,14 @@ def _history(battle: ReadableBattle) -> list[Row]:
     ends = [battle.steps[steps - 1] for steps in battle.rounds(ROUNDS).values() if steps]
     # The same lines all the way along, even if reinforcements make a side too large for one a unit.
     pooled = any(len(side.units) > len(SHADES[0]) for side in battle.now.sides)
-    start = _rows(battle.state_after(0), 0, pooled)
-    return start + [row for step in ends for row in _after(battle.system, step, pooled)]
+    return _at_the_start(battle.system, battle.timeline, pooled) + [
+        row for step in ends for row in _after(battle.system, step, pooled)
+    ]
+
+
+@lru_cache(maxsize=2)
+def _at_the_start(system: System[Massive], timeline: Timeline, pooled: bool) -> list[Row]:
+    return _rows(system.restore(timeline.start), 0, pooled)
 
 
 @lru_cache(maxsize=4 * ROUNDS)

@@ -57,6 +57,7 @@ class DraftMap(BattleMap):
         view = super().view()
         area = next((area for area in self.scenario.terrain if area.name == self.selected and self.drawing), None)
         return view | {
+            "editable": self.drawing,
             "pens": PENS.values(),
             "sheet": self._sheet(),
             "measures": FEET_IN,

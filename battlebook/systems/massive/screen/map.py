@@ -5,6 +5,7 @@ from functools import partial
 from statistics import median
 from typing import Any, cast
 from uuid import uuid4
+from weakref import WeakKeyDictionary
 
 import traitlets
 
@@ -47,6 +48,8 @@ TRACK_LETTERS, ROOMY_TRACK_LETTERS = 80, 70  # In a row of the initiative track,
 MOST_TRACK_ROWS = 4
 ZOOM, MOST_ZOOMS = 1.8, 5
 
+_plans = WeakKeyDictionary[Battle, tuple[object, by_hand.Plan]]()
+
 
 def track_rows(state: Massive) -> int:
     """How many rows the initiative track needs to show every unit, with its roll. Past the most, it scrolls."""
@@ -61,7 +64,10 @@ def action_of(battle: Battle) -> tuple[Unit, by_hand.Plan] | tuple[None, None]:
     """The unit whose turn it is, and what it will do."""
     if battle.now.phase != Phase.ACTION:
         return None, None
-    return turns.acting(battle.now), by_hand.plan(battle.state_after(len(battle.steps)), battle.given)
+    # The map and the unit's card both ask, and the battle's outlook is new after every change.
+    if battle not in _plans or _plans[battle][0] is not battle.outlook:
+        _plans[battle] = battle.outlook, by_hand.plan(battle.state, battle.given)
+    return turns.acting(battle.now), _plans[battle][1]
 
 
 def _contacts(state: Massive, unit: Unit) -> list[Unit]:
@@ -134,6 +140,7 @@ class BattleMap(BattlePanel):
             "name": self._name,
             "frame": frame,
             "quiet": quiet,
+            "editable": False,
             "looks": looks,
             "emblems": {look.emblem: EMBLEMS[look.emblem] for look in looks.values()},
             "bars": strength_bars(state.units),

@@ -218,9 +218,9 @@ def spread(
             taken.append(old.box)
     for unit in units:
         if unit.key not in labels:
-            behind = 1 if unit.side else -1
-            tries = (Label(tokens[unit.key], behind * back, down, _width(unit)) for back, down in OFFSETS)
-            beside = Label(tokens[unit.key], behind * (TOKEN + 4), 0, _width(unit))
+            behind, width = 1 if unit.side else -1, _width(unit)
+            tries = (Label(tokens[unit.key], behind * back, down, width) for back, down in OFFSETS)
+            beside = Label(tokens[unit.key], behind * (TOKEN + 4), 0, width)
             labels[unit.key] = next(filter(is_free, tries), beside)
             taken.append(labels[unit.key].box)
     return labels

@@ -2,6 +2,7 @@
 
 from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.rules import rout_chance
+from battlebook.systems.massive.screen.fragments import fragments
 from battlebook.systems.massive.state import Status, Unit
 from battlebook.systems.massive.turns import has_acted, must_check
 from battlebook.systems.massive.wording import described
@@ -15,6 +16,7 @@ def remaining(unit: Unit) -> tuple[int, int] | None:
 
 VOCABULARY = {
     "described": described,
+    "fragments": fragments,
     "has_acted": has_acted,
     "must_check": must_check,
     "remaining": remaining,
