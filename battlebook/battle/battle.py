@@ -18,6 +18,8 @@ from battlebook.engine.interpreter import Question
 from battlebook.engine.secrets import Reveal
 from battlebook.engine.state import Actor
 
+FROM_A_SEAT = "A player's answer"  # The label of that kind of action.
+
 
 class Battle(SavedBattle):
     """Each call that changes the battle is one action: it is saved whole and undone whole."""
@@ -126,12 +128,12 @@ class Battle(SavedBattle):
 
     def hear(self, text: str, side: int, answers: dict[str, int]) -> None:
         """Logs what a player says that settles no question, such as that they are ready."""
-        with self._acting("A player's answer") as run:
+        with self._acting(FROM_A_SEAT) as run:
             run.hear(text, side, answers)
 
     def answer(self, text: str, question: Question, value: int) -> None:
         """Logs a player's choice or die. It is played at once only if that settles nothing for anyone else."""
-        with self._acting("A player's answer") as run:
+        with self._acting(FROM_A_SEAT) as run:
             run.hear(text, question.who.side, {question.key: value})
             run.drafts[question.key] = value
             if not self.question or self.question.key != question.key:

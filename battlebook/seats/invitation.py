@@ -8,8 +8,6 @@ from contextlib import suppress
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from tornado.netutil import bind_sockets
-
 from battlebook.battle import Battle
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.reports import screen
@@ -21,8 +19,8 @@ from battlebook.seats.seat import Moment, Refused, Seat, players
 from battlebook.seats.server import Server
 
 # Each is called with a battle, whenever there is news of its invitation.
-listeners: list[Callable[[Battle], object]] = []
-_open: list["Invitation"] = []
+followers: list[Callable[[Battle], object]] = []
+open_invitations: list["Invitation"] = []
 _earlier_keys = WeakKeyDictionary[Battle, Keys]()  # For battles that have no save to keep them beside.
 
 
@@ -34,16 +32,16 @@ class Presence(NamedTuple):
 class Invitation:
     """Use `battlebook.invite` to make one. As a context manager, it closes itself."""
 
-    def __init__(self, battle: Battle, known: Keys, sockets: list[socket.socket]) -> None:
+    def __init__(self, battle: Battle, known: Keys, listener: socket.socket) -> None:
         self.battle = battle
-        self.host, self.port = sockets[0].getsockname()[:2]
+        self.host, self.port = listener.getsockname()[:2]
         self.present: dict[str, Presence] = {}  # By player.
         self.watchers = False  # Whether a TV is connected.
         self.notice = ""  # For the GM.
         self._keys = known.model_copy(update={"host": self.host, "port": self.port, "listening": True}, deep=True)
         self._kept = Keys()
-        self._server = Server(self, sockets)
-        _open.append(self)
+        self._server = Server(self, listener)
+        open_invitations.append(self)
         self._sit_down()
 
     @property
@@ -96,7 +94,7 @@ class Invitation:
                 self._keys.listening = False
                 self.battle.unwatch(self._server.refresh)
                 self._server.stop()
-                _open.remove(self)
+                open_invitations.remove(self)
                 self._keep()
                 self.present = {}
                 self._announce()
@@ -206,13 +204,13 @@ class Invitation:
             self.tell(f"The links could not be saved, so after a restart they may not be the same: {error}.")
 
     def _announce(self, battle: Battle | None = None) -> None:
-        for listener in list(listeners):
-            listener(battle or self.battle)
+        for follower in list(followers):
+            follower(battle or self.battle)
 
 
 def invitation_of(battle: Battle) -> Invitation | None:
     """The one that is open, if any."""
-    return next((invitation for invitation in _open if invitation.battle is battle), None)
+    return next((invitation for invitation in open_invitations if invitation.battle is battle), None)
 
 
 def invite(battle: Battle, host: str | None = None, port: int | None = None) -> Invitation:
@@ -225,11 +223,11 @@ def invite(battle: Battle, host: str | None = None, port: int | None = None) -> 
         host = running.host if running and host is None else address.chosen(host)
         if running and running.host == host and port in (None, 0, running.port):
             return running
-        known = _earlier_keys.get(battle) or keys.read(battle.path) or Keys()
-        sockets = _listen(host, port, known.port)
+        known = keys.read(battle.path) or _earlier_keys.get(battle) or Keys()
+        listener = _listen(host, port, known.port)
         if running:
             running.close()
-        invitation = Invitation(battle, known, sockets)
+        invitation = Invitation(battle, known, listener)
         if known.host and (known.host, known.port) != (invitation.host, invitation.port):
             invitation.tell("The address is not the same as last time, so the players need their new links.")
         return invitation
@@ -245,19 +243,22 @@ def resume(battle: Battle) -> None:
 
 def _taken_over(battle: Battle) -> Invitation | None:
     """A cell that is run again opens the same save afresh, and the players go with it."""
-    for invitation in list(_open):
+    for invitation in list(open_invitations):
         if battle.path and invitation.battle.path == battle.path:
             invitation.move_to(battle)
     return invitation_of(battle)
 
 
-def _listen(host: str, port: int | None, usual: int = 0) -> list[socket.socket]:
+def _listen(host: str, port: int | None, usual: int = 0) -> socket.socket:
     """On that port. With none, on the usual one if it is free, and otherwise on any."""
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     if not port:
         with suppress(OSError):
-            return bind_sockets(usual, host)
+            return socket.create_server((host, usual), family=family)
     try:
-        return bind_sockets(port or 0, host)
+        return socket.create_server((host, port or 0), family=family)
     except OSError as error:
-        taken = f"Port {port} is in use." if error.errno == errno.EADDRINUSE else f"{error.strerror}."
-        raise BattlebookError(f"The players cannot be invited at {host}. {taken}") from None
+        known = {errno.EADDRINUSE: f"Port {port} is in use", errno.EADDRNOTAVAIL: "It is not this computer's address"}
+        raise BattlebookError(
+            f"The players cannot be invited at {host}. {known.get(error.errno or 0, error)}."
+        ) from None

@@ -93,7 +93,7 @@ function answer(node, typed = "") {
 page.addEventListener("click", ({ target, detail }) => {
   const pressed = target.closest("button[data-ticket]");
   const rule = target.closest("[data-rule]")?.dataset.rule;
-  if (pressed && !pressed.matches("[aria-busy]")) answer(pressed);
+  if (pressed && detail < 2 && !pressed.matches("[aria-busy]")) answer(pressed);
   if (rule) {
     part("rule").firstElementChild.innerHTML = document.querySelector(`[data-text="${CSS.escape(rule)}"]`).innerHTML;
     part("rule").showModal();

@@ -16,7 +16,7 @@ from battlebook.battle.dice import on_die, read_faces
 from battlebook.battle.run import Outlook
 from battlebook.engine.edits import Edit
 from battlebook.engine.errors import BattlebookError
-from battlebook.engine.interpreter import Question
+from battlebook.engine.interpreter import Question, split_key
 from battlebook.engine.log import signed
 from battlebook.engine.players import Entry, Figure
 from battlebook.engine.seating import Offer
@@ -92,6 +92,7 @@ class Moment:
         self.seating = battle.system.seating
         self.players = players(battle.now)
         self.answers = battle.from_seats
+        self.chosen_for = {who for who, what, _ in map(split_key, self.answers) if what in self.seating.menus}
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -184,17 +185,17 @@ class Seat:
 
     def _entry(self, who: Playable) -> Entry:
         """Its row of the players' view, with those of its own secrets that are its player's too."""
-        # On the players' side, the only secret is an order. One that the kit chose would tell of the enemy.
-        trusted = who.side or any(
-            key.rsplit("|", 2)[0] == who.key for key in self._moment.answers if key != _seal_of(who)
-        )
+        # On the players' side the only secret is an order, and one that the kit chose would tell of the enemy.
+        trusted = who.side or who.key in self._moment.chosen_for
 
         def is_theirs(figure: Figure) -> bool:
             secret = figure.secret
             return not secret or secret.known or bool(trusted and secret.keeper.key == who.key)
 
+        # A leader or a modifier may go by the same name, but has less to show.
         rows = self._moment.entries.get((who.side, who.name), [Entry(who.name, [])])
-        return replace(rows[-1], figures=[replace(true, secret=None) for true in filter(is_theirs, rows[-1].figures)])
+        row = max(rows, key=lambda row: len(row.figures))
+        return replace(row, figures=[replace(figure, secret=None) for figure in row.figures if is_theirs(figure)])
 
     def _choice(self, card: Card, question: Question, rolled: bool) -> Choice:
         moment = self._moment

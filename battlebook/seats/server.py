@@ -60,7 +60,7 @@ class Allowance:
 
 
 class Server:
-    def __init__(self, table: Table, sockets: list[socket.socket]) -> None:
+    def __init__(self, table: Table, listener: socket.socket) -> None:
         self.table = table
         self.screens: list[Screen] = []
         self._answers = lru_cache(maxsize=None)(lambda token: Allowance(20, 3))
@@ -69,7 +69,7 @@ class Server:
         self._stale = asyncio.Event()
         self._stopped = asyncio.Event()
         self._loop = asyncio.SelectorEventLoop()
-        self._thread = threading.Thread(target=self._run, args=[sockets], name="battlebook-seats", daemon=True)
+        self._thread = threading.Thread(target=self._run, args=[listener], name="battlebook-seats", daemon=True)
         self._thread.start()
 
     def refresh(self) -> None:
@@ -89,11 +89,11 @@ class Server:
         await self._draw()
         return refusal
 
-    def _run(self, sockets: list[socket.socket]) -> None:
+    def _run(self, listener: socket.socket) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._serve(sockets))
+            runner.run(self._serve(listener))
 
-    async def _serve(self, sockets: list[socket.socket]) -> None:
+    async def _serve(self, listener: socket.socket) -> None:
         routes: list[Any] = [(r"/([\w-]+)/?", Page, {"server": self}), (r"/([\w-]+)/socket", Screen, {"server": self})]
         application = web.Application(
             routes,
@@ -109,7 +109,8 @@ class Server:
             idle_connection_timeout=PATIENCE,
             body_timeout=PATIENCE,
         )
-        door.add_sockets(sockets)
+        listener.setblocking(False)
+        door.add_socket(listener)
         drawing = asyncio.create_task(self._keep_drawn())
         await self._stopped.wait()
         drawing.cancel()

@@ -5,6 +5,7 @@ from typing import Any
 import traitlets
 
 from battlebook.battle import Battle
+from battlebook.battle.battle import FROM_A_SEAT
 from battlebook.battle.dice import Faces
 from battlebook.engine.scenario import Scenario
 from battlebook.widgets.aide import Aide
@@ -69,7 +70,12 @@ class Controls(BattlePanel):
         self.battle.redo()
 
     def _followed(self) -> None:
+        battle, asked = self.battle, self.aide.asked
         self.aide.forget()
+        # A player's tap does not take back what the GM has asked of the commander.
+        tapped = battle.timeline.last.label == FROM_A_SEAT and not battle.can_redo
+        if tapped and asked is not None and asked in self.aide.sides:
+            self.aide.command(asked)
         super()._followed()
         self._think()
 

@@ -11,7 +11,7 @@ from battlebook.battle import Battle
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import Playable
 from battlebook.seats.address import LOOPBACK, home_addresses
-from battlebook.seats.invitation import listeners
+from battlebook.seats.invitation import followers, open_invitations
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.forms import labels
 
@@ -21,7 +21,7 @@ class SeatsPanel(BattlePanel):
 
     def __init__(self, source: Battle | Scenario, **keywords: Any) -> None:
         super().__init__(source, **keywords)
-        listeners.append(self._heard)
+        followers.append(self._heard)
         seats.resume(self.battle)
 
     @property
@@ -32,8 +32,8 @@ class SeatsPanel(BattlePanel):
         return {"invitation": self.invitation}
 
     def close(self) -> None:
-        if self._heard in listeners:
-            listeners.remove(self._heard)
+        if self._heard in followers:
+            followers.remove(self._heard)
         super().close()
 
     def do_noted(self) -> None:
@@ -76,6 +76,7 @@ class Invite(SeatsPanel):
             "networks": networks | {LOOPBACK: "This computer only"},
             "on_a_network": bool(networks),
             "local": invitation and invitation.host == LOOPBACK,
+            "elsewhere": open_invitations[-1].battle.scenario.title if open_invitations else "",
             "playable": state.every(Playable),
             "names": labels(state, Playable),
         }
@@ -83,6 +84,10 @@ class Invite(SeatsPanel):
     def do_invite(self, values: dict[str, str]) -> None:
         seats.invite(self.battle, values["host"])
         self.sharing_out |= not any(who.player for who in self.battle.now.every(Playable))
+
+    def do_bring(self) -> None:
+        if open_invitations and not self.invitation:
+            open_invitations[-1].move_to(self.battle)
 
     def do_show(self, player: str) -> None:
         self.shown = player

@@ -11,24 +11,37 @@ from pathlib import Path
 import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 import battlebook
 from battlebook import Battle
+from battlebook.battle.commander import open_choices
 from battlebook.battle.position import Position
 from battlebook.battle.run import edit_kinds
 from battlebook.engine.interpreter import Interpreter
-from battlebook.engine.state import Actor, editables
+from battlebook.engine.state import Actor, Playable, editables
 from battlebook.engine.system import system_names
+from battlebook.reports import players_view
+from battlebook.seats.pages import Pages
+from battlebook.seats.seat import Refused
 from battlebook.widgets import ModifierSliders, PlayersScreen
 from battlebook.widgets.base import discard, within
 from battlebook.widgets.battle_panel import BattlePanel
 from battlebook.widgets.chart import LiveChart
 from tests.helpers.kit import SCENARIOS, SMALL, ending, form_values, standing
+from tests.helpers.seats import Tickets, seat
 
 LUCK = st.integers(0, 2**32).map(random.Random)
 # These go back on purpose, or rewrite the edit that was just made.
 REWRITING = {"undo", "redo", "amend", "reason", "slide"}
+PLAYERS = ["Ann", "Ann", "Ben", "Ben", ""]
 
 
 class Buttons(HTMLParser):
@@ -67,8 +80,13 @@ class GameMaster(RuleBasedStateMachine):
         battle = Battle(
             luck.choice([scenario for scenario in SMALL if scenario.system == self.system]), luck.randrange(99)
         )
-        battle.save(Path(self.folder.name) / "game.battle")
         self.seen = {0: standing(battle)}
+        with battle.as_one_action():
+            for who in battle.now.every(Playable):
+                battle.edit(who.key, player=luck.choice(PLAYERS))
+        battle.save(Path(self.folder.name) / "game.battle")
+        self.seen[battle.timeline.cursor] = standing(battle)
+        self.old_tickets = []
         self.show(battle)
         for _ in range(luck.randrange(8)):
             self.act(self.screen.controls, "next")
@@ -137,7 +155,7 @@ class GameMaster(RuleBasedStateMachine):
             assert self.act(controls, "enter", dice=" ".join(map(str, typed)))
             assert faces(battle) + controls.reply == shown + typed
             if not (question and question.roll):
-                assert standing(battle) == before
+                assert standing(battle) == before or controls.aide.runs_the_enemy
                 return
 
     @rule(luck=LUCK)
@@ -167,6 +185,65 @@ class GameMaster(RuleBasedStateMachine):
             (panel, action, data), before = self.stale, standing(self.battle)
             assert self.act(panel, action, **data)
             assert standing(self.battle) == before
+
+    def on_offer(self, player):
+        """The tickets on that player's page, each with whether it wants a die."""
+        battle = self.battle
+        pages = Pages(players_view(battle, 1), battle.scenario, battle.system.seating.seal)
+        return Tickets(pages.seated(seat(battle, player))["own"]).found
+
+    @rule(luck=LUCK)
+    def players_answer(self, luck):
+        """Each answer is one action, rolls no die but the one typed, and settles no choice of anyone else's."""
+        battle = self.battle
+        for player in luck.choices(["Ann", "Ben"], k=4):
+            if not (offered := self.on_offer(player)):
+                continue
+            ticket = luck.choice([*offered, *[ticket for ticket, die in offered.items() if die] * 3])
+            self.old_tickets.append((player, luck.choice(list(offered))))
+            lines, shown, cursor = battle.lines, faces(battle), battle.timeline.cursor
+            theirs = {card.who.key for card in seat(battle, player).cards}
+            others = {ask.key: ask.suggestion for ask in battle.choices if ask.who.key not in theirs}
+            seat(battle, player).answer(ticket, "2")
+            self.screen.controls.aide.worker.wait()
+            assert battle.timeline.cursor in (cursor, cursor + 1)
+            assert battle.lines[: len(lines)] == lines
+            assert faces(battle) in (shown, shown + [2] * offered[ticket])
+            assert others.items() <= {ask.key: ask.suggestion for ask in battle.choices}.items()
+            self.seen[battle.timeline.cursor] = standing(battle)
+
+    @rule()
+    def a_stale_phone_or_the_wrong_one_answers(self):
+        before = standing(self.battle)
+        for player, ticket in self.old_tickets[-3:]:
+            for sender in ("Ann", "Ben"):
+                if (own := seat(self.battle, sender)) and (sender != player or ticket not in self.on_offer(player)):
+                    with pytest.raises(Refused):
+                        own.answer(ticket, "2")
+        assert standing(self.battle) == before
+
+    @rule(luck=LUCK)
+    def give_to_another_player(self, luck):
+        who, player = luck.choice(self.battle.now.every(Playable)), luck.choice(PLAYERS)
+        assert self.act(self.screen.share.invite, "change", who=who.key, field="player", value=player)
+        for name in ("Ann", "Ben"):
+            own = seat(self.battle, name)
+            assert (who.key in [card.who.key for card in own.cards] if own else False) == (name == player)
+
+    @precondition(lambda self: self.battle.system.two_sided)
+    @rule()
+    def switch_run_the_enemy(self):
+        """The commander then leaves none of the enemy's choices open, and no pick of the players' is touched."""
+        controls = self.screen.controls
+        assert self.act(controls, "run_the_enemy", value=not controls.aide.runs_the_enemy)
+        if controls.aide.runs_the_enemy:
+            cursor, picks = self.battle.timeline.cursor, self.battle.given
+            ours = {ask.key: picks[ask.key] for ask in open_choices(self.battle, 0) if ask.key in picks}
+            assert self.act(controls, "next", dice="")
+            played = {key: value for step in self.battle.steps if step.played for key, value in step.answers.items()}
+            assert all(played.get(key, value) == value for key, value in ours.items())
+            assert not open_choices(self.battle, 1, picked_too=False)
+            assert self.battle.timeline.cursor <= cursor + 1
 
     @rule(luck=LUCK)
     def change_a_number(self, luck):

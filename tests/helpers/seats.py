@@ -12,7 +12,7 @@ from battlebook.seats.seat import Moment
 from tests.helpers.kit import example
 
 HERE = "127.0.0.1"
-EXAMPLES = {"cinematic": "dreadaxe-siege", "massive": "three-a-side", "story": "creek-plans"}
+EXAMPLES = {"cinematic": "dreadaxe-siege", "massive": "three-a-side", "story": "tors-creek"}
 PATIENCE = 20
 
 
@@ -47,6 +47,11 @@ def press(battle, player, name, *labels):
 
 def roll(battle, player, name, face):
     seat(battle, player).answer(card(battle, player, name).die.ticket, str(face))
+
+
+def seal(battle, player):
+    own = seat(battle, player)
+    own.answer(own.seal)
 
 
 def token(link):

@@ -4,7 +4,9 @@ from collections.abc import Callable
 
 from battlebook.engine.seating import Menu, Offer, Seal, Seating
 from battlebook.engine.state import words
-from battlebook.systems.massive.state import Massive, Order, Phase, Status
+from battlebook.systems.massive.combat import in_range
+from battlebook.systems.massive.movement import enemies, gap
+from battlebook.systems.massive.state import NOBODY, Massive, Order, Phase, Status
 from battlebook.systems.massive.turns import acting
 
 ORDERS = {
@@ -30,9 +32,15 @@ def order(battle: Massive, offers: list[Offer]) -> Menu:
 
 
 def target(battle: Massive, offers: list[Offer]) -> Menu:
-    order = acting(battle).order
-    heading = f"{words(order).title()}: {'towards' if order == Order.MARCH else 'against'} whom?"
-    return Menu(heading, [offer._replace(rule=words(order)) for offer in offers])
+    unit = acting(battle)
+
+    def worded(offer: Offer) -> Offer:
+        stands = unit.order in (Order.ATTACK, Order.HOLD) and offer.value != NOBODY
+        too_far = stands and not in_range(battle, unit, gap(unit, enemies(battle, unit)[offer.value]))
+        return offer._replace(detail=f"{offer.detail}, too far" if too_far else offer.detail, rule=words(unit.order))
+
+    heading = f"{words(unit.order).title()}: {'towards' if unit.order == Order.MARCH else 'against'} whom?"
+    return Menu(heading, [*map(worded, offers)])
 
 
 def headed(heading: str) -> Callable[[Massive, list[Offer]], Menu]:

@@ -5,7 +5,7 @@ from battlebook.systems.story.actions import REST, is_encounter, is_level, level
 from battlebook.systems.story.basics import level_of
 from battlebook.systems.story.cues import level_name
 from battlebook.systems.story.menus import uses_left
-from battlebook.systems.story.state import Story
+from battlebook.systems.story.state import Part, Story
 
 POINTS = ("Up to 4", "5 to 9", "10 to 14", "15 to 19", "20 to 24", "25 or more")  # At each level.
 
@@ -28,11 +28,8 @@ def _told(battle: Story, offer: Offer) -> Offer:
     encounter = battle.encounters[offer.value]
     if battle.open_menu or encounter.told.get("Encounter") == "":
         return offer._replace(rule="stamina")
-    parts = [
-        level_name(level_of(encounter.points)),
-        "first phase only" if encounter.first else "",
-        uses_left(encounter),
-    ]
+    level = level_name(level_of(encounter.points)) if battle.part == Part.ACTION else ""
+    parts = [level, "First" if encounter.first else "", uses_left(encounter)]
     return offer._replace(detail=", ".join(filter(None, parts)), rule="limits" if encounter.limit else "menu")
 
 
