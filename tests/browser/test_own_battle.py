@@ -111,4 +111,4 @@ def drag_and_paste(gm):
     gm.locator("[data-upload]").set_input_files(DATA / "sheets/bestiary.csv")
     gm.get_by_label("How many: Ogre").press_sequentially("125", delay=20)
     gm.get_by_role("button", name="Use these instead").click()
-    expect(gm.locator(".bb-made-of")).to_have_text(["125 Ogre"])
+    expect(gm.locator(".bb-made-of")).to_have_text(["125 Ogres"])

@@ -6,6 +6,7 @@ import json
 import os
 import re
 import stat
+import threading
 
 import pytest
 
@@ -192,6 +193,15 @@ def test_the_map_and_units_of_a_massive_battle(build):
     assert (bows.x, bows.y, bows.melee, bows.mode_names) == (0, 300, 20, ["fly"])
     assert builder.draft.scenario.terrain[0].at == (750, 150)
     assert builder.map.picture["href"].startswith("data:image/gif")
+
+
+def test_the_chances_can_be_drawn_while_the_map_is_in_use(build):
+    """A drag holds the battle's lock while it waits for the odds' own."""
+    builder = build("massive")
+    with builder.map.battle.lock:
+        (drawing := threading.Thread(target=builder.odds.redraw)).start()
+        drawing.join(20)
+        assert not drawing.is_alive() and builder.map.battle.lock is builder.editor.lock
 
 
 def test_pasted_cells_are_previewed_before_they_are_added(build):

@@ -122,11 +122,12 @@ class Ground:
         """A place for each unit at its side's end: in up to three ranks, with the longest ranges at the back."""
         order = sorted(range(len(ranges)), key=lambda index: ranges[index])
         places = {}
-        for rank, files in enumerate(_shares(len(order), min(3, math.ceil(len(order) / 4)))):
+        for rank, files in enumerate(_shares(len(order), min(3, math.ceil(len(order) / 5)))):
             depth = 0.24 - 0.08 * rank
+            stagger = 0 if len(ranges) == files else 0.25 if rank % 2 else -0.25
             for file in range(files):
                 x = self.width * (1 - depth if side else depth)
-                y = self.height * (0.5 + (file - (files - 1) / 2) * min(0.17, 0.9 / files))
+                y = self.height * (0.5 + (file - (files - 1) / 2 + stagger) * min(0.2, 0.85 / files))
                 places[order.pop(0)] = self.near((x, y))
         return [places[index] for index in range(len(ranges))]
 

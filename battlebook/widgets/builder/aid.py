@@ -9,7 +9,7 @@ from battlebook.engine.system import Row
 class Aid:
     """This one adds nothing. An element with `data-do="aid" data-action="name"` calls a subclass's `do_name`."""
 
-    # Its macros `above(table)` and `verbs(row)` add to each table, and to each row's buttons.
+    # Its macro `above(table)` adds to each table. A row that has `verbs(row)` shows them beside its `summary(row)`.
     template = "widgets/builder/aid.html"
 
     def __init__(self, draft: Any) -> None:

@@ -67,6 +67,8 @@ class Builder(Group):
                 self.bar.error = ""  # Whatever had to be mended has been.
             self._previewed = scenario
             battle = Battle(scenario, seed=0) if scenario else None
+            if battle:
+                battle.lock = self.editor.lock  # The map and the form each change the other, so two would deadlock.
             self.warnings = scenario.warnings() if scenario else []
             self.odds.follow(battle)
             self.fair.has_commander = system_named(self.draft.data["system"]).command is not None
@@ -90,6 +92,7 @@ class Builder(Group):
         mapped = self.map and self.map.battle.scenario.system == self.draft.data["system"]
         shown = mapped and self.editor.section not in (("events",), ("house_rules",)) and not self.editor.upload
         self.aside.children = (self.map,) if self.map else ()
+        self.odds.show(not self.playing)
         for name, on in {"bb-mapped": shown, "bb-playing": self.playing, "bb-unsound": self.draft.problems}.items():
             (self.add_class if on else self.remove_class)(name)
 

@@ -25,6 +25,8 @@ class DraftOdds(Panel):
 
     def __init__(self) -> None:
         self.battle: Battle | None = None
+        self.colours: dict[str, str] = {}
+        self.shown = True
         self.odds: Odds | None = None
         self._shape: Odds | None = None
         self._lock = threading.RLock()
@@ -36,15 +38,24 @@ class DraftOdds(Panel):
         return {
             "odds": self.odds,
             "shape": self._shape,
-            "colours": self.battle and outcome_colours(self.battle),
+            "colours": self.colours,
             "well": self.well_played if self.battle and self.battle.system.command else None,
         }
 
     def follow(self, battle: Battle | None) -> None:
+        # Read here, because drawing must not wait for the battle's lock: a drag on the map holds that, and calls this.
+        colours = outcome_colours(battle) if battle else {}
         with self._lock:
             self.battle, self.odds, self.error = battle, None, ""
+            self.colours = colours
             self._play_well()
             self.worker.start(self._job(battle) if battle else None)
+
+    def show(self, shown: bool) -> None:
+        """Behind the table screen, it leaves the processor to the battle."""
+        if shown != self.shown:
+            self.shown = shown
+            self._play_well()
 
     def close(self) -> None:
         self.worker.start(None)
@@ -55,7 +66,7 @@ class DraftOdds(Panel):
     def _play_well(self, _: object = None) -> None:
         """It costs too much to work out unseen."""
         with self._lock:
-            seen = self.battle if self._view_count > 0 else None
+            seen = self.battle if self.shown and self._view_count > 0 else None
             self.well_played.start(seen.scenario if seen and seen.system.command else None)
             self.redraw()
 

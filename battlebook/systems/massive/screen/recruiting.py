@@ -12,13 +12,14 @@ from pydantic import ValidationError
 from battlebook.engine.errors import BattlebookError, Gone
 from battlebook.engine.log import counted
 from battlebook.engine.model import Model, Place, explain
+from battlebook.engine.state import MAX_STAT
 from battlebook.engine.system import Row
 from battlebook.files.folder import slug, unused
 from battlebook.files.writing import write_whole
 from battlebook.systems.massive import forming, muster
 from battlebook.systems.massive import scenario as spec
 from battlebook.systems.massive.army_list import Entry, read_list
-from battlebook.systems.massive.bestiary import OWN_FOLDER, SHEETS, Bestiary, bestiary_for, own_kinds
+from battlebook.systems.massive.bestiary import OWN_FOLDER, SHEETS, Bestiary, bestiary_for, own_kinds, plural
 from battlebook.widgets.builder.aid import Aid
 
 M = TypeVar("M", bound=Model)
@@ -104,6 +105,13 @@ class Recruiter(Aid):
             if figure != usual[key].default and self.draft.get((*row, key)) is None
         }
 
+    def made_of(self, unit: Place) -> str:
+        """Such as `300 Guards, Mage`."""
+        kinds = [
+            (str(kind.get("count", 1)), kind.get("name", "")) for kind in self.draft.get((*unit, "creatures")) or []
+        ]
+        return ", ".join(name if count == "1" else f"{count} {plural(name)}" for count, name in kinds)
+
     def preview(self, side: int) -> Preview:
         preview = Preview()
         try:
@@ -136,7 +144,8 @@ class Recruiter(Aid):
             raise Gone("That list is no longer there.")
         # While the draft has mistakes its field is not known, and the units take their usual places in the line.
         if self.draft.scenario:
-            ranges = [self._ratings(unit)["range"] or 0 for unit in units]
+            # Latecomers stand behind everyone else.
+            ranges = [MAX_STAT if "arrives" in unit else self._ratings(unit)["range"] or 0 for unit in units]
             places = forming.Ground(self.draft.scenario, replacing).line_up(number, ranges)
             units = [unit | {"at": place} for unit, place in zip(units, places, strict=True)]
         table = ("sides", number, "units")
