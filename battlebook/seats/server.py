@@ -9,18 +9,16 @@ import logging
 import socket
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 from weakref import WeakSet
 
 from tornado import httpserver, iostream, web, websocket
 
 from battlebook.seats.pages import Parts, shell
 
-T = TypeVar("T")
 LONGEST_MESSAGE = 256  # In bytes.
 MOST_CONNECTIONS = 200  # Past these, the kernel might have no file left to save with.
 MOST_SCREENS = 12  # For one link. The oldest gives way, since it is likely to be a phone that has gone to sleep.
@@ -65,7 +63,7 @@ class Server:
         self.screens: list[Screen] = []
         self._answers = lru_cache(maxsize=None)(lambda token: Allowance(20, 3))
         self._worker = ThreadPoolExecutor(1, "battlebook-seats")
-        self._turn = asyncio.Lock()
+        self._turn = asyncio.Lock()  # Jobs wait here, not in the worker, so the GM's click can come between two.
         self._stale = asyncio.Event()
         self._stopped = asyncio.Event()
         self._loop = asyncio.SelectorEventLoop()
@@ -85,7 +83,8 @@ class Server:
     async def answer(self, token: str, ticket: str, typed: str) -> str:
         if not self._answers(token).take():
             return "That was too quick. Wait a moment, and try again."
-        refusal = await self._work(lambda: self.table.answer(token, ticket, typed))
+        async with self._turn:
+            refusal = await self._loop.run_in_executor(self._worker, self.table.answer, token, ticket, typed)
         await self._draw()
         return refusal
 
@@ -120,20 +119,18 @@ class Server:
         await door.close_all_connections()
         self._worker.shutdown(wait=False)
 
-    async def _work(self, job: Callable[[], T]) -> T:
-        # Coming back here between two jobs lets a click of the GM's in first.
-        async with self._turn:
-            return await self._loop.run_in_executor(self._worker, job)
-
     async def _keep_drawn(self) -> None:
         while await self._stale.wait():
             await asyncio.sleep(PAUSE)
-            if self._stale.is_set():
-                await self._draw()
+            await self._draw()
 
     async def _draw(self) -> None:
-        self._stale.clear()
-        pages = await self._work(lambda: self.table.pages({screen.token for screen in list(self.screens)}))
+        async with self._turn:
+            if not self._stale.is_set():
+                return
+            self._stale.clear()
+            tokens = {screen.token for screen in self.screens}
+            pages = await self._loop.run_in_executor(self._worker, self.table.pages, tokens)
         for screen in list(self.screens):
             if not self.table.admits(screen.token):
                 screen.leave()

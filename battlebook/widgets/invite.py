@@ -73,6 +73,7 @@ class Invite(SeatsPanel):
             "links": links,
             "shown": self.shown if self.shown in links else next(iter(links), None),
             "code": _code,
+            "poster": f"bb-poster-{id(self)}",
             "networks": networks | {LOOPBACK: "This computer only"},
             "on_a_network": bool(networks),
             "local": invitation and invitation.host == LOOPBACK,

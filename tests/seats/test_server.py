@@ -229,13 +229,13 @@ def test_the_table_shows_who_is_there_and_who_is_thinking(battle):
     def says(text):
         until(lambda: f"Ben</b> {text} </span>" in " ".join(line.html.split()))
 
-    says("thinking, not connected")
+    says("thinking, away")
     ben = Phone(link)
     says("thinking")
     ben.answer(list(Tickets(ben.parts["own"]).found)[-1])
     says("ready")
     ben.close()
-    says("ready, not connected")
+    says("ready, away")
     port = invitation_of(battle).port
     panel.act("stop")
     assert line.html.strip() == ""
