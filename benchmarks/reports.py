@@ -1,4 +1,4 @@
-"""The GM's report of each battle, beside the siege's, and how soon one can be cancelled. `python -m benchmarks.reports`"""
+"""The GM's reports beside the siege's, and how soon one can be cancelled. `python -m benchmarks.reports`"""
 
 import tempfile
 import time

@@ -48,7 +48,7 @@ def _chart(rows: list[Row], sheet: Sheet, word: str) -> Any:
     shades, shares = SHADES[sheet.side or 0], all(row["full"] for row in rows)
     if len({row["name"] for row in rows}) > len(shades):
         rows = [row | {"name": "All together"} for row in rows]
-    legend: Row = {"title": None, "legend": alt.Legend(columns=3, labelLimit=90)}
+    legend: Row = {"title": None, "legend": alt.Legend(columns=3, columnPadding=14, labelLimit=90)}
     names = list(dict.fromkeys(row["name"] for row in rows))
     title = f"{sheet.title}: {'strength left' if shares else sheet.charted.lower()}"
     base = (

@@ -9,13 +9,14 @@ from battlebook.engine.log import signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, details, figure
 from battlebook.engine.prose import listed
 from battlebook.engine.state import words
+from battlebook.systems.massive.bestiary import plural
 from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.looks import look_from_afar, look_of
 from battlebook.systems.massive.scenario import MassiveScenario
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import Massive, Phase, Status, Unit
 from battlebook.systems.massive.turns import has_acted, must_check, unit_at
-from battlebook.systems.massive.wording import shown, the_dead, turn_name
+from battlebook.systems.massive.wording import shown, turn_name
 
 RATINGS = "Melee/Ranged"
 
@@ -142,8 +143,13 @@ def _losses(unit: Unit, counted: bool) -> Entry:
 
 
 def _who_died(unit: Unit) -> str:
-    """Such as `2 Knight. Mira and Wren lived.`"""
-    dead = the_dead(unit)
+    """Such as `2 Knights and Pip. Mira and Wren lived.`"""
+    fallen = [(kind, lost) for kind, lost in unit.fallen() if lost and kind.cr]
+    names = [
+        f"{lost:,} {plural(kind.name)}" if lost > 1 else kind.name if kind.level else f"1 {kind.name}"
+        for kind, lost in fallen
+    ]
+    dead = listed(names, len(names))
     if lived := [kind.name for kind, lost in unit.fallen() if kind.level and not lost]:
         return f"{dead or 'Nobody'}. {listed(lived, len(lived))} lived."
     return dead

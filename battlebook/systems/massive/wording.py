@@ -396,7 +396,7 @@ def _blow(attacker: Unit, defender: Unit, kind: int) -> Moment:
     if defender.status == Status.ROUTED:
         clause, weight = "{who} routed {whom}" if kind == MELEE else "{who} put {whom} to flight", ROUT
     elif kind == RANGED:
-        clause, weight = "{who} struck {whom} from afar", 2
+        clause, weight = "{who} landed a volley on {whom}", 2
     elif attacker.order == Order.CHARGE:
         clause, weight = "{who} charged into {whom}", 3
     else:

@@ -193,8 +193,9 @@ def approach(gate: Area, inside: Spot, reach: int) -> Row:
 
 
 def is_gate(area: Area, sheet: Sheet) -> bool:
-    """Any short piece of wall."""
+    """Any short piece of wall that is not as square as a building."""
     line = middle_line(area)
     if area.kind != "wall" or not line or line[0][0] == line[0][-1]:
         return False
-    return length(line[0]) <= 2 * sheet.feet(PENS["Gate"])
+    long, wide = length(line[0]), line[1]
+    return long <= 2 * sheet.feet(PENS["Gate"]) and (bool(area.path) or long >= 2 * wide)
