@@ -48,7 +48,7 @@ def what_decides(source: Source, battles: int = 1000, seed: int = 0, progress: P
         limit = counted(subject.baseline.last_round, "round")
         return f"Nothing decides it: most battles are still going after {limit}."
     winning = now.chance > 0.5
-    opening = f"With plain tactics the players {'win' if winning else 'lose'} {_nearly_always(now, winning)}{_usual_way(odds)}"
+    opening = f"With plain tactics the players {_fare(now, winning)}{_usual_way(odds)}"
     if points := _points(subject, goal, odds, winning):
         return f"{opening}: {points}."
 
@@ -67,9 +67,9 @@ def what_decides(source: Source, battles: int = 1000, seed: int = 0, progress: P
     return f"{opening}, and what decides it is {cause.name}: {cause.supposing}, their chance is {then.roughly}."
 
 
-def _nearly_always(now: Chance, winning: bool) -> str:
+def _fare(now: Chance, winning: bool) -> str:
     share = now.chance if winning else 1 - now.chance
-    return "almost always" if share > 0.99 else f"{share:.0%} of the time"
+    return f"{'win' if winning else 'lose'} {'almost always' if share > 0.99 else f'{share:.0%} of the time'}"
 
 
 def _usual_way(odds: Odds) -> str:

@@ -20,7 +20,7 @@ def whole_side_knobs(scenario: Scenario, knobs: list[Knob]) -> list[Knob]:
         for knob in knobs:
             if ".".join(shape.keys_to(knob.place)[-2:]) in entry["of"] and knob.place[:-1] not in spared:
                 parts[knob.section].append(knob)
-        label = f"{entry['noun']} ({'% for all' if scales else '+/− for all'})"
+        label = f"{entry['noun']} ({'%' if scales else '+/−'})"
         start = AS_IT_IS if scales else 0
         low, high = entry["range"]
         found += [

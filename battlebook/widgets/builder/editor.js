@@ -27,11 +27,13 @@ function extend({ root, send }) {
     const { live, ...data } = target.dataset;
     if (!live) return;
     held.add(target); // Python's answer to one key must not undo the next.
-    target.onblur = () => held.delete(target);
+    const tell = () => {
+      clearTimeout(typing.get(target));
+      if (typing.delete(target)) send(live, { ...data, value: target.value.slice(0, MOST_BYTES) });
+    };
+    // What is waiting goes as the box is left, so that it arrives before a click on the button that uses it.
+    target.onblur = () => (tell(), held.delete(target));
     clearTimeout(typing.get(target));
-    const tell = () => send(live, { ...data, value: target.value.slice(0, MOST_BYTES) });
-    // A count goes at once, so that it arrives before a click on the button that uses it.
-    if (live === "count") tell();
-    else typing.set(target, setTimeout(tell, 150));
+    typing.set(target, setTimeout(tell, 150));
   });
 }

@@ -21,6 +21,7 @@ from battlebook.widgets.worker import Job
 
 Use = Callable[[Subject, dict[str, Value]], None]
 VARIANTS = 30  # A search costs about as much as fighting this many in full.
+LEAST = 500  # With fewer battles, an offer's margin would be wider than the tolerance.
 
 
 class FairFight(BackgroundPanel):
@@ -68,7 +69,7 @@ class FairFight(BackgroundPanel):
         self.level, self.applied = level, ""
 
         def work(battles: int, progress: Progress) -> pd.DataFrame:
-            frame = whatif.fair_fight(subject, level, None if played_well else battles, 0, progress, played_well)
+            frame = whatif.fair_fight(subject, level, None if played_well else max(battles, LEAST), 0, progress, played_well)
             explain = partial(whatif.what_decides, subject, min(battles, 1000), 0, lambda *_: progress(99, 100))
             frame.attrs["decides"] = self.decides or explain()
             return frame

@@ -148,12 +148,12 @@ def test_a_name_that_is_not_known_is_asked_about(builder):
 def test_a_unit_is_split_and_merged_in_a_click(builder):
     aid(builder, "split", at=json.dumps([*ENEMY, 1]))
     aid(builder, "split", at=json.dumps([*ENEMY, 0]))
-    assert enemies(builder) == [("Warriors", 55, 10), ("Warriors 2", 55, 9), ("Ogres", 8, 8), ("Ogres 2", 8, 8)]
+    assert enemies(builder) == [("Warriors", 55, 10), ("Warriors 2", 55, 9), ("Ogres", 7, 7), ("Ogres 2", 7, 7)]
     assert not builder.editor.act("aid", action="merge", at=json.dumps([*ENEMY, 1]))
     assert "one has typed ratings" in builder.editor.error
     aid(builder, "merge", at=json.dumps([*ENEMY, 2]))
     aid(builder, "merge", at=json.dumps([*ENEMY, 0]))
-    assert enemies(builder) == [("Warriors", 110, 19), ("Ogres", 16, 16)]
+    assert enemies(builder) == [("Warriors", 110, 19), ("Ogres", 14, 14)]
 
 
 @given(st.dictionaries(st.sampled_from(["Orc", "Ogre", "Mage", "Rat", "Roc"]), st.integers(1, 3000), min_size=1))

@@ -14,4 +14,4 @@ sides:
       - name: Ogres
         morale: 4
         creatures:
-          - {name: Ogre, count: 16, cr: 2, speed: 40}
+          - {name: Ogre, count: 14}
