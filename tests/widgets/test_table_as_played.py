@@ -54,7 +54,7 @@ def test_only_covered_tokens_are_fanned_out_and_never_far():
 def test_units_on_one_spot_can_all_be_seen_on_both_maps():
     battle = field([unit(f"A{at}", 300, 200) for at in range(6)], [unit("B", 600)], map={"width": 700, "height": 440})
     tokens = re.findall(r'bb-fanned" transform="translate\((\S+) (\S+)\)', w.BattleMap(battle).html)
-    markers = re.findall(r'translate\((\S+) (\S+)\) scale', drawn(players_view(battle).sketch))
+    markers = re.findall(r"translate\((\S+) (\S+)\) scale", drawn(players_view(battle).sketch))
     for found, half_a_token in ((tokens[:6], 8), (markers[:6], 13)):
         assert len(found) == 6
         assert nearest([(float(x), float(y)) for x, y in found]) > half_a_token

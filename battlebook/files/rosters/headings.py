@@ -25,7 +25,8 @@ ALSO = {
     "size": "headcount count",
     "constitution": "con const",
     "cr": "challenge_rating challenge",
-    "speed": "spd move movement walk walking walk_speed walking_speed speed_walk base_speed land_speed speeds",
+    "speed": "spd move movement walk walking walk_speed walking_speed speed_walk base_speed land_speed speeds "
+    "feet_round",
     "range": "rng",
     "hit_points": "hp hitpoints",
     "life_points": "lp life",

@@ -40,7 +40,7 @@ class Line:
 
 
 class Table:
-    """`lines` are the entries, not yet read. `notes` say what was left out."""
+    """`lines` are those of its `rows` that are entries, not yet read. `notes` say what was left out."""
 
     def __init__(self, name: str, layout: Layout, sheet: Sheet, top: int) -> None:
         self.name = name
@@ -55,7 +55,7 @@ class Table:
         for number, row in enumerate(sheet.grid[:top], 1):
             if sum(1 for cell in row if as_text(cell)) >= len(self.columns) > 1:
                 self.notes.append(f"Row {number} is above the headings, so it is left out.")
-        self._all = [Line(number, row, self._texts(row)) for number, row in body.items()]
+        self.rows = [Line(number, row, self._texts(row)) for number, row in body.items()]
         self._compared = 0
         self.lines = self._entries(sheet.delimited)
         self.stop_if_refused()
@@ -85,9 +85,9 @@ class Table:
         lines: list[Line] = []
         unit = side = ""
         sides: dict[str, str] = {}
-        last = max((line.number for line in self._all if len(line.filled) > 1), default=0)
-        has_footer = last > 0 and all(line.number != last + 1 for line in self._all)
-        for line in self._all:
+        last = max((line.number for line in self.rows if len(line.filled) > 1), default=0)
+        has_footer = last > 0 and all(line.number != last + 1 for line in self.rows)
+        for line in self.rows:
             if why := self._no_entry(line, in_footer=has_footer and line.number > last):
                 self.notes.append(f"Row {line.number} {why}, so it is left out.")
                 continue
@@ -125,7 +125,7 @@ class Table:
             if incomplete or self._sums_up(line, label):
                 return f"('{label[:40]}') is {kind}"
             self.notes.append(f"Row {line.number} ('{label[:40]}') is not {kind} of the others, so it is an entry.")
-        elif self.label not in line.texts and line is self._all[-1] and self._sums_up(line, ""):
+        elif self.label not in line.texts and line is self.rows[-1] and self._sums_up(line, ""):
             return "is a total"
         is_remark = filled[0].startswith(("#", "//", "```")) or (in_footer and len(filled) == 1)
         if not line.texts or (incomplete and is_remark) or _is_trim(filled):
@@ -147,7 +147,7 @@ class Table:
             return False
         everything: list[tuple[Line, float]] = []
         block: list[tuple[Line, float]] = []
-        for other in self._all:
+        for other in self.rows:
             if other is line or totals.summary_word(self._label(other)):
                 block = [] if other.number < line.number else block
             elif (found := _figure(other.texts.get(key, ""))) is not None:

@@ -5,6 +5,8 @@ The credit that must go with the SRD's table is in srd-creatures-credit.md.
 
 import csv
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import get_close_matches
 from functools import lru_cache, partial
@@ -45,23 +47,31 @@ class Kind(NamedTuple):
     charisma: int = 10
 
 
+# A row is read only when it is wanted, so that one odd row does not spoil a sheet of thousands.
+Reader = Callable[[], Kind]
+
+
 class Bestiary:
     def __init__(self, sheets: tuple[Path, ...] = ()) -> None:
         from battlebook.files.text import read_bytes
 
-        self.names: list[str] = []
-        # A row is read only when it is wanted, so that one odd row does not spoil a sheet of thousands.
-        self._readers: dict[str, Callable[[], Kind]] = {}
-        for sheet in sheets:
-            self._add(list(own_kinds(read_bytes(sheet), sheet.name)))
-        self._add_srd()
+        own = [kind for sheet in sheets for kind in own_kinds(read_bytes(sheet), sheet.name)]
+        with Path(__file__).with_name("srd-creatures.csv").open(encoding="utf-8", newline="") as file:
+            rows = sorted(csv.DictReader(file), key=lambda row: row["srd"])
+        usual: list[tuple[str, Reader]] = [(row["name"], partial(_of_srd, row)) for row in rows]
+        by_edition: list[tuple[str, Reader]] = [
+            (f"{row['name']} ({edition})", partial(_of_srd, row))
+            for row in rows
+            for edition in (row["srd"], EDITIONS[row["srd"]])
+        ]
+        self._shelves = [_shelf(own), _shelf(usual), _shelf(by_edition, exactly=True)]
+        in_both = [f"{name} (5.2)" for name, times in Counter(row["name"] for row in rows).items() if times > 1]
+        self.names = sorted({*dict(own), *dict(usual), *in_both}, key=str.casefold)
 
     def find(self, name: str) -> Kind | None:
-        """Case, spacing, plurals and a number after the name make no difference."""
-        for spelling in (name, plural(name), re.sub(r" \d+$", "", name)):
-            if read := self._readers.get(_key(spelling)):
-                return read()
-        return None
+        """Case, accents, spacing, plurals and a number after the name make no difference."""
+        keys = [_key(spelling) for spelling in (name, plural(name), re.sub(r" \d+$", "", name))]
+        return next((shelf[key]() for shelf in self._shelves for key in keys if key and key in shelf), None)
 
     def spelling(self, name: str) -> str | None:
         """The bestiary's own, with the edition if that was asked for and is not the usual one."""
@@ -81,27 +91,6 @@ class Bestiary:
         alike = [known for known in spelt if most and likeness[known] == most]
         return [spelt[known] for known in get_close_matches(name, alike or spelt, 3, 0 if alike else 0.7)]
 
-    def _add(self, kinds: list[tuple[str, Callable[[], Kind]]]) -> None:
-        """Whatever was added earlier keeps its name."""
-        for name, read in kinds:
-            if self._readers.setdefault(_key(name), read) is read:
-                self.names.append(name)
-        for name, read in kinds:
-            for other in (*_plurals(name), *_plurals(name.partition(" (")[0]), name.partition(" (")[0]):
-                self._readers.setdefault(_key(other), read)
-
-    def _add_srd(self) -> None:
-        with Path(__file__).with_name("srd-creatures.csv").open(encoding="utf-8", newline="") as file:
-            rows = sorted(csv.DictReader(file), key=lambda row: row["srd"])
-        self._add([(row["name"], partial(_of_srd, row)) for row in rows])
-        older = {row["name"] for row in rows if row["srd"] == "5.1"}
-        self.names += [f"{row['name']} (5.2)" for row in rows if row["srd"] == "5.2" and row["name"] in older]
-        self.names.sort(key=str.casefold)
-        for row in rows:
-            for name in (row["name"], *_plurals(row["name"])):
-                for edition in (row["srd"], EDITIONS[row["srd"]]):
-                    self._readers.setdefault(_key(name + edition), partial(_of_srd, row))
-
 
 def look_up(name: str) -> Kind | None:
     """The SRD's creature of that name."""
@@ -118,7 +107,7 @@ def bestiary_for(folder: Path | None) -> Bestiary:
     return _bestiary(tuple((path.absolute(), path.stat().st_mtime_ns, path.stat().st_size) for path in sheets))
 
 
-def own_kinds(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], Kind]]]:
+def own_kinds(data: bytes, name: str) -> Iterator[tuple[str, Reader]]:
     """The names in a GM's monster sheet, each with a function that reads its row."""
     from battlebook.files.rosters import find_table, forces
     from battlebook.files.rosters.roster import read_row
@@ -131,13 +120,24 @@ def own_kinds(data: bytes, name: str) -> Iterator[tuple[str, Callable[[], Kind]]
         row = read_row(table, line, FIGURES)
         return Kind(row.pop("name"), row, name)
 
-    for line in table.lines:
+    # A row that a filter hides, or that has a count of 0, is still a creature.
+    for line in table.rows:
         if "name" in line.texts and "cr" in line.texts:
             yield " ".join(line.texts["name"].split()), partial(read, line)
 
 
 def plural(name: str) -> str:
     return next(_plurals(name), name)
+
+
+def _shelf(kinds: list[tuple[str, Reader]], exactly: bool = False) -> dict[str, Reader]:
+    """By every spelling. The first of a name keeps it. Unless `exactly`, what is in brackets may be left out."""
+    shelf = {_key(name): read for name, read in reversed(kinds)}
+    for name, read in kinds:
+        short = name if exactly else name.partition(" (")[0]
+        for other in (*_plurals(name), short, *_plurals(short)):
+            shelf.setdefault(_key(other), read)
+    return shelf
 
 
 def _plurals(name: str) -> Iterator[str]:
@@ -150,7 +150,7 @@ def _plurals(name: str) -> Iterator[str]:
 
 
 def _key(name: str) -> str:
-    return re.sub(r"[\W_]", "", keyword(name))
+    return re.sub(r"[\W_]", "", keyword(unicodedata.normalize("NFKD", name)))
 
 
 @lru_cache(10_000)

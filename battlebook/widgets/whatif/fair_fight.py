@@ -69,7 +69,9 @@ class FairFight(BackgroundPanel):
         self.level, self.applied = level, ""
 
         def work(battles: int, progress: Progress) -> pd.DataFrame:
-            frame = whatif.fair_fight(subject, level, None if played_well else max(battles, LEAST), 0, progress, played_well)
+            frame = whatif.fair_fight(
+                subject, level, None if played_well else max(battles, LEAST), 0, progress, played_well
+            )
             explain = partial(whatif.what_decides, subject, min(battles, 1000), 0, lambda *_: progress(99, 100))
             frame.attrs["decides"] = self.decides or explain()
             return frame

@@ -133,6 +133,13 @@ def test_reinforcements_by_name(typed, name, expected):
     assert (battle.now.units[-1].name, figures(battle.now.units[-1])) == (name, expected)
 
 
+def test_a_sheet_of_ones_own_is_read_whole_and_in_any_spelling(home):
+    (home / "bestiary/more.xlsx").write_bytes(xlsx([["Name", "Count", "CR"], ["Orcs", 0, 5], ["Yéti", 1, 2]]))
+    (home / "bestiary/~$more.xlsx").write_bytes(b"Excel's lock")
+    own = bestiary.bestiary_for(home)
+    assert [own.find(name).figures["cr"] for name in ("orc", "YETIS", "Orc (5.1)")] == ["5", "2", "1/2"]
+
+
 def test_a_sheet_of_ones_own_comes_first_and_a_save_keeps_its_figures(home):
     (path := home / "cold.yaml").write_text(SCENARIO % "{name: Frost wights, count: 5}", "utf-8")
     battle = battlebook.Battle(battlebook.load(path))
