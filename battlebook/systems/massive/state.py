@@ -112,8 +112,8 @@ class Unit(Playable):
     morale: int = editable("Morale", -MAX_MORALE, MAX_MORALE)
     has_melee: bool = editable("has a melee attack")
     range: int = editable("range", 0)  # 0 if it has no ranged attack.
-    speed: int = editable("speed", 0)
-    size: int = editable("size", 1, MAX_COUNT)
+    speed: int = editable("feet a round", 0)
+    size: int = editable("headcount", 1, MAX_COUNT)
     standing: Order = editable("standing order", overrules="order")
     # Last round's, until the next is sealed.
     order: Order = editable("this round's order", default=Order.NONE, overrules="order")
@@ -185,7 +185,7 @@ class Corner:
 @dataclass(kw_only=True, eq=False)
 class Area(Actor):
     kind: str
-    going: Going = editable("going")
+    going: Going = editable("cost of crossing it")
     open_to: int  # The movement modes that it does not hinder.
     grants: list[Circumstance]
     x: float  # Its middle.
