@@ -17,7 +17,7 @@ from battlebook.systems.massive.screen import handles, pens
 from battlebook.systems.massive.screen.map import BattleMap
 from battlebook.systems.massive.screen.pens import PENS, as_row, spot, unused
 from battlebook.systems.massive.screen.tokens import field_of
-from battlebook.widgets.base import static
+from battlebook.widgets.base import Panel, static
 
 # The pixels that there are for the map, beside the form and while it fills the screen.
 SMALL_ROOM, WHOLE_ROOM = (466, 293), (960, 560)
@@ -49,6 +49,10 @@ class DraftMap(BattleMap):
         self._deployed = [(unit.x, unit.y) for unit in battle.now.units]
         self._show_picture()
         self.redraw()
+
+    def act(self, name: str, /, **data: Any) -> bool:
+        # Not under the battle's lock: the builder takes its own first, and then the battle's to redraw the map.
+        return Panel.act(self, name, **data)
 
     def room(self) -> tuple[int, int]:
         return WHOLE_ROOM if self.drawing else SMALL_ROOM
@@ -162,7 +166,6 @@ class DraftMap(BattleMap):
         self._put({("terrain",): terrain} | self._resized(edges, times))
         self.marked = []
         self.zoom = 0
-        self.redraw()
 
     def do_picture(self, image: str = "", wide: float = 0, high: float = 0) -> None:
         """The map grows until it has the picture's shape, so that nothing on it is lost."""
