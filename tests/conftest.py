@@ -1,12 +1,10 @@
 import os
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from battlebook.engine import house_rules, system
-from battlebook.engine.compiler.cache import compile_apart
-from battlebook.engine.system import system_named, system_names
+from battlebook.engine.compiler.cache import compile_all
 
 # Errors in widget callbacks are raised, where a GM would see a banner.
 os.environ["BATTLEBOOK_RAISE"] = "1"
@@ -17,17 +15,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
-def compile_everything():
-    """So that no test's wait depends on whether the rules were compiled before."""
-    kernels = [(system_named(name), commanded) for commanded in (True, False) for name in system_names()]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        list(pool.map(lambda kernel: compile_apart(*kernel), kernels))
-
-
 def pytest_sessionstart(session):
     # Otherwise each worker would compile the same rules.
     if session.config.getoption("numprocesses", None):
-        compile_everything()
+        compile_all(os.cpu_count())
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +27,8 @@ def _lab(tmp_path_factory):
 
     if not CHROMIUM:
         (pytest.fail if os.environ.get("BATTLEBOOK_NEEDS_BROWSER") else pytest.skip)("no Chromium on PATH")
-    compile_everything()
+    # So that no test's wait depends on whether the rules were compiled before.
+    compile_all(os.cpu_count())
     with running_lab(tmp_path_factory.mktemp("lab")) as lab:
         yield lab
 

@@ -11,6 +11,7 @@ from nbformat.v4 import new_code_cell, new_output
 
 from battlebook.files.folder import Folder
 from battlebook.lab.upgrading import upgrade_notebooks
+from battlebook.lab.waking import kit_code
 from tests.helpers.kit import DATA, ROOT
 
 NO_ODDS = "from battlebook.widgets.worker import Worker\nWorker.start = lambda worker, job: None"
@@ -64,3 +65,14 @@ def test_an_edited_or_damaged_notebook_is_left_alone(tmp_path, released, old, ne
     released.write_bytes(edited)
     upgrade_notebooks(tmp_path)
     assert released.read_bytes() == edited
+
+
+@pytest.mark.parametrize("module", ["altair.py", "lessons/pandas/__init__.py", "battlebook.PYC"])
+def test_nothing_runs_by_itself_beside_a_module_that_it_might_import(tmp_path, module):
+    Folder(tmp_path).fill()
+    story = kit_code(tmp_path)["notebooks/story.ipynb"]
+    assert "GameTable" in story["cells"][story["wake"] - 1]
+    stranger = tmp_path / "notebooks" / module
+    stranger.parent.mkdir(exist_ok=True)
+    stranger.touch()
+    assert kit_code(tmp_path) == {}

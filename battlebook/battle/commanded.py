@@ -56,10 +56,6 @@ class CommandedPosition(Position):
         self._desk = self._empty_desk()
 
     @property
-    def batch(self) -> int:
-        return 1
-
-    @property
     def sample(self) -> int:
         return 1
 

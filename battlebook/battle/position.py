@@ -1,7 +1,6 @@
 """A point of a battle, ready to be fought on from: by the compiled rules if they can be had, or else in Python."""
 
 import threading
-from collections import defaultdict
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -23,13 +22,16 @@ if TYPE_CHECKING:
 OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
 SLOW_BATCH = 8
 LINE, PAGE = 8, 512  # Of memory, in words.
-_warming = defaultdict[tuple[str, bool], threading.Lock](threading.Lock)
+_warming: dict[tuple[System[Any], bool], threading.Thread] = {}
+_lock = threading.Lock()
 
 
 class Position:
     """It can be sent to another process. The state must not be changed afterwards."""
 
     commanded = False
+    rough = False  # It is to be fought in plain Python, so as not to wait for the compiler.
+    batch = 1  # How many battles a thread takes at a time. Whoever fights them keeps this up to date.
 
     def __init__(self, system: System[Any], state: State, last_round: int, given: dict[str, int] | None = None):
         import numpy as np
@@ -73,6 +75,8 @@ class Position:
     @property
     def hindrance(self) -> str:
         """What keeps it from being fought by compiled rules, if anything does."""
+        if self.rough:
+            return "the rules are still being compiled."
         if problem := _compiler_problem(system_named(self.system), self.commanded):
             return problem
         for rule in in_force(self._state).values():
@@ -85,17 +89,12 @@ class Position:
 
     @property
     def why_slow(self) -> str:
-        hindrance = self.hindrance
+        hindrance = "" if self.rough else self.hindrance
         return hindrance and f"These odds are worked out in plain Python, which is slow, because {hindrance}"
 
     @property
-    def batch(self) -> int:
-        """How many battles a thread takes at a time: enough to hide the overhead, and few enough to interrupt."""
-        return SLOW_BATCH if self.why_slow else max(1, min(5000, 10**7 // len(self._words)))
-
-    @property
     def sample(self) -> int:
-        """How many battles surely take only a moment. Units seek targets, so cost can grow as the square of size."""
+        """How many battles take only a moment, judged by size and not by the clock, for figures that must repeat."""
         return SLOW_BATCH if self.why_slow else max(8, min(2500, 10**9 // len(self._words) ** 2))
 
     def fight(self, seed: int, first: int, battles: int) -> "NDArray[np.int64]":
@@ -167,15 +166,27 @@ class Position:
             out[:, battle] = [measure.value for measure in _watched(state, system.measures(state))]
 
 
-def warm_up(system: System[Any], commanded: bool = False) -> None:
-    """Makes the compiled rules ready, without the long pause that compiling in this process would cause."""
-    # However many widgets ask at once, one process compiles.
-    with _warming[system.name, commanded]:
-        _compile_apart_once(system, commanded)
+def warming(system: System[Any], commanded: bool = False) -> threading.Thread:
+    """Makes the compiled rules ready, without the long pause that compiling in this process would cause.
+
+    However many widgets ask, they get the one thread. The commander needs the plain rules too.
+    """
+
+    def warm() -> None:
+        if commanded:
+            warm_up(system)
+        compile_apart(system, commanded)
         _compiler_problem(system, commanded)
 
+    with _lock:
+        if (system, commanded) not in _warming:
+            _warming[system, commanded] = threading.Thread(target=warm, daemon=True)
+            _warming[system, commanded].start()
+        return _warming[system, commanded]
 
-_compile_apart_once = cache(compile_apart)
+
+def warm_up(system: System[Any], commanded: bool = False) -> None:
+    warming(system, commanded).join()
 
 
 @cache

@@ -4,11 +4,11 @@ import math
 import os
 import secrets
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from battlebook.battle.position import MEASURES, OUTCOME, ROUNDS, Position
 from battlebook.battle.readable import ReadableBattle
@@ -17,13 +17,13 @@ from battlebook.engine.log import counted
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 
-if TYPE_CHECKING:
-    pass
-
 T = TypeVar("T")
 ON_THE_FIELD = "(by the usual rules)"
 Z95 = 1.959964
 MAX_BATTLES = 1_000_000_000
+BATCH_SECONDS = 0.02
+MOST_IN_A_BATCH = 10_000
+GROWTH = 16
 
 
 def check_battles(battles: int) -> int:
@@ -33,15 +33,32 @@ def check_battles(battles: int) -> int:
 
 
 def in_batches(
-    work: Callable[[int, int], T], first: int, battles: int, batch: int, threads: int | None = None
+    work: Callable[[int, int], T], first: int, battles: int, position: Position, threads: int | None = None
 ) -> Iterator[T]:
-    """`work(first, count)` for each batch of battles, in order, with only a few batches in memory."""
-    end, threads = first + battles, threads or os.cpu_count() or 1
-    batch = min(batch, max(battles // 12, 1))
-    starts = iter(range(first, end, batch))
+    """`work(first, count)` for each batch of battles, in order. Batches are sized by the clock, so Ctrl-C is prompt."""
+    end = first + battles
+    threads = threads or os.cpu_count() or 1
+
+    def timed(start: int, count: int) -> T:
+        began = time.thread_time()
+        found = work(start, count)
+        fits = int(count * BATCH_SECONDS / max(time.thread_time() - began, 1e-6))
+        position.batch = max(1, min(fits, MOST_IN_A_BATCH, max(GROWTH * count, position.batch)))
+        return found
+
+    waiting: deque[Future[T]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        while window := list(islice(starts, 32 * threads)):
-            yield from pool.map(lambda start: work(start, min(batch, end - start)), window)
+        try:
+            while first < end or waiting:
+                while first < end and len(waiting) < 2 * threads:
+                    count = min(position.batch, end - first, max(1, battles // (4 * threads)))
+                    waiting.append(pool.submit(timed, first, count))
+                    first += count
+                yield waiting.popleft().result()
+        except KeyboardInterrupt:
+            position.stop()
+            pool.shutdown(cancel_futures=True)
+            raise
 
 
 class Trial(Generic[T]):
@@ -57,12 +74,12 @@ class Trial(Generic[T]):
     def fight_for(self, seconds: float, most: int) -> T:
         """Fights on for about that long, but not past `most` battles in all."""
         began, before = time.monotonic(), self.battles
-        found = self.fight(min(self.position.sample, most - self.battles))
+        found = self.fight(min(self.position.batch, most - self.battles))
         while self.battles < most and (spent := time.monotonic() - began) < 0.8 * seconds:
-            rate = (self.battles - before) / max(spent, 1e-4)
-            found = self.fight(
-                min(max(min(8, self.position.sample), int(rate * (seconds - spent))), most - self.battles)
-            )
+            fought = self.battles - before
+            fits = int(fought * (seconds - spent) / max(spent, 1e-4))
+            # One battle can be ten times as long as another, so a few say little of the pace.
+            found = self.fight(max(1, min(fits, GROWTH * fought, most - self.battles)))
         return found
 
 
@@ -101,6 +118,7 @@ class Odds:
     usual_rounds: tuple[int, int] = field(repr=False)  # Eight battles in ten end from the one round to the other.
     ways: dict[str, dict[str, float]] = field(repr=False)  # How an outcome comes about, if an event can bring it.
     slow: str = field(repr=False, default="")  # Why they were fought in plain Python, if they were.
+    rough: bool = field(repr=False, default=False)  # A stopgap, while the rules are being compiled.
 
     @property
     def margins(self) -> dict[str, float]:
@@ -147,7 +165,7 @@ class Tally(Trial[Odds]):
             lengths = np.bincount(out[ROUNDS, decided], minlength=position.last_round + 2)
             return wins, out.sum(axis=1, where=decided), lengths
 
-        for wins, sums, lengths in in_batches(work, self.battles, battles, position.batch, self.threads):
+        for wins, sums, lengths in in_batches(work, self.battles, battles, position, self.threads):
             self._wins = self._wins + wins
             self._lengths = self._lengths + lengths
             # Python's integers, so that the sums are exact however they are split.
@@ -174,6 +192,7 @@ class Tally(Trial[Odds]):
             usual_rounds=self._usual_rounds(decided),
             ways=self._ways(outcomes),
             slow=position.why_slow,
+            rough=position.rough,
         )
 
     def _usual_rounds(self, decided: int) -> tuple[int, int]:

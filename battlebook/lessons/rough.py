@@ -4,13 +4,8 @@ from battlebook.battle import Battle, Odds, odds
 from battlebook.battle.position import Position
 
 
-class InPlainPython(Position):
-    @property
-    def why_slow(self) -> str:
-        return "These are rough odds, from a few battles in plain Python."
-
-
 def rough_odds(battle: Battle, battles: int = 200) -> Odds:
     """Always on the same dice. Waiting for the rules to be compiled would hold up every click at the table."""
-    position = InPlainPython(battle.system, battle.now, battle.last_round, battle.given)
+    position = Position.of(battle)
+    position.rough = True
     return odds(position, battles, seed=1, threads=1)

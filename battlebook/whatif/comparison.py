@@ -26,7 +26,7 @@ class Comparison(Trial[pd.DataFrame]):
         self._products = np.zeros((len(self._figures), 4, 4))
 
     def fight(self, battles: int) -> pd.DataFrame:
-        for products in in_batches(self._batch, self.battles, battles, self.position.batch):
+        for products in in_batches(self._batch, self.battles, battles, self.position):
             self._products += products
         self.battles += battles
         rows = []

@@ -128,4 +128,4 @@ class Yardstick:
         def work(first: int, battles: int) -> Any:
             return position.fight(self.seed, first, battles)[OUTCOME].astype(smallest)
 
-        return np.concatenate(list(in_batches(work, 0, self.battles, position.batch)))
+        return np.concatenate(list(in_batches(work, 0, self.battles, position)))

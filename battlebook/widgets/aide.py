@@ -98,8 +98,7 @@ class Aide:
         # The click's own repaint and the odds come first.
         self.worker.rest(delay)
         yield lambda: None
-        warm_up(self.battle.system)
-        warm_up(self.battle.system, commanded=True)
+        yield from self.worker.warm_up(self.battle.system, commanded=True)
         yield self._be_ready
         for side in self.sides if self.asked is None else [self.asked]:
             commander = Commander(self.battle, side, keep_picks=False)

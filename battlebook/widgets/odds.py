@@ -8,7 +8,7 @@ import ipywidgets
 import traitlets
 
 from battlebook.battle import Battle, Odds
-from battlebook.battle.position import Position, warm_up
+from battlebook.battle.position import Position
 from battlebook.battle.simulation import Tally
 from battlebook.charts import chances
 from battlebook.charts.style import outcome_colours
@@ -93,14 +93,12 @@ class OddsBar(Follower, Panel, ipywidgets.ValueWidget):  # type: ignore[misc]
 
     def _job(self) -> Job:
         battle = self.battle
-        warm_up(battle.system)
         # The click's own repaint comes first.
         self.worker.rest(0.08)
         yield lambda: None
         # Not the battle's own seed, so the odds know nothing of the dice to come.
         seed = battle.seed + 1
-        tally = Tally(Position.of(battle), seed, THREADS)
-        yield partial(self._show, tally.fight_for(QUICK_SECONDS, QUICK))
+        tally = yield from self.worker.estimate(battle, seed, self._show)
         self.worker.rest(0.2)
         yield lambda: None
         for round_, snapshot in self._ends().items():
@@ -122,7 +120,8 @@ class OddsBar(Follower, Panel, ipywidgets.ValueWidget):  # type: ignore[misc]
 
     def _show(self, odds: Odds) -> None:
         self.odds = self._shape = odds
-        if not self.battle.given:
+        # A rough figure would stay in the chart for good.
+        if not self.battle.given and not odds.rough:
             self._past[max(self.battle.rounds(1))] = self.battle.timeline.snapshot(), odds
         self.redraw()
         if self._chart:

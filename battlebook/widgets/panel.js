@@ -70,7 +70,7 @@ function takePulse(screen, leads, ping) {
   const notice = cover.appendChild(Object.assign(document.createElement("p"), { className: "bb-alarm", role: "alert" }));
   notice.textContent = `The kit is not answering, so nothing here is being played or saved. If it is only busy, this notice will go by itself.
 
-    Otherwise leave full screen and choose Run ▸ Run All Cells. If JupyterLab has stopped, first start it again with “battlebook lab”. A saved battle comes back as it was.`;
+    Otherwise leave full screen and choose Kernel ▸ Restart Kernel and Run All Cells. If JupyterLab has stopped, first start it again with “battlebook lab”. A saved battle comes back as it was.`;
   let [missed, focused] = [0, null];
   const show = (silent) => {
     if (silent === cover.isConnected) return;

@@ -8,7 +8,6 @@ from typing import Any
 
 from battlebook.battle import Battle, Odds
 from battlebook.battle.commander import played_well_from
-from battlebook.battle.position import warm_up
 from battlebook.battle.simulation import Tally, estimate, margin
 from battlebook.engine.scenario import Scenario
 from battlebook.widgets.worker import THREADS, Job, Worker
@@ -59,8 +58,7 @@ class WellPlayed:
         self.worker.rest(1)
         yield lambda: None
         system = source.system if isinstance(source, Battle) else source.rule_system
-        warm_up(system)
-        warm_up(system, commanded=True)
+        yield from self.worker.warm_up(system, commanded=True)
         from battlebook.whatif.trials import Goal
 
         yield lambda: None

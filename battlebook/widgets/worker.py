@@ -3,7 +3,7 @@
 import os
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
 from typing import Any, TypeVar
@@ -11,17 +11,23 @@ from typing import Any, TypeVar
 # Altair looks into NumPy if it is loaded, and fails if it finds a job halfway through importing it.
 import numpy  # noqa: F401
 
-from battlebook.battle.position import Position
-from battlebook.battle.simulation import Trial
+from battlebook.battle import Battle, Odds
+from battlebook.battle.position import Position, warming
+from battlebook.battle.simulation import Tally, Trial
+from battlebook.engine.compiler.cache import is_cached
+from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import System, system_named
 
 T = TypeVar("T")
 # A first estimate stops at whichever comes first, the battles or the seconds; so does its sharpening.
 QUICK, QUICK_SECONDS = 10_000, 0.03
 SHARP, SHARP_SECONDS = 100_000, 3.0
+ROUGH, ROUGH_SECONDS, ROUGH_SLICES = 10, 0.4, 5  # Fewer battles than this say nothing.
 # One core is left free, so that odds never hold up the next click.
 THREADS = max(1, (os.cpu_count() or 1) - 1)
 # A job does slow work between yields. Each yields a function that shows what it has so far.
-Job = Iterator[Callable[[], object]]
+Show = Callable[[], object]
+Job = Iterator[Show]
 
 
 class Worker:
@@ -61,6 +67,31 @@ class Worker:
         """For a job: whether it has been cancelled, or a newer one is waiting."""
         return self._replaced.is_set()
 
+    def warm_up(self, system: System[Any], commanded: bool = False) -> Job:
+        """For a job: waits for the compiled rules, and can be replaced meanwhile."""
+        thread = warming(system, commanded)
+        while thread.is_alive():
+            thread.join(0.05)
+            yield lambda: None
+
+    def estimate(
+        self, source: Battle | Scenario, seed: int, show: Callable[[Odds], object]
+    ) -> Generator[Show, None, Tally]:
+        """For a job: the first odds. Rules that have never been compiled give rough ones meanwhile, in plain Python."""
+        position = Position.of(source)
+        system = system_named(position.system)
+        if warming(system).is_alive() and not is_cached(system):
+            position.rough = True
+            rough = Tally(position, seed, threads=1)
+            for _ in range(ROUGH_SLICES):
+                found = rough.fight_for(ROUGH_SECONDS, QUICK)
+                yield partial(show, found) if found.battles >= ROUGH or found.certain else lambda: None
+        yield from self.warm_up(system)
+        position.rough = False
+        tally = Tally(position, seed, THREADS)
+        yield partial(show, tally.fight_for(QUICK_SECONDS, QUICK))
+        return tally
+
     def sharpen(self, trial: Trial[T], show: Callable[[T], object]) -> Job:
         """For a job: more battles, in slices short enough that a newer job is never kept waiting."""
         deadline = time.monotonic() + SHARP_SECONDS
@@ -94,4 +125,6 @@ class Worker:
                 with self._lock:
                     if job is self._job:
                         self._job = None
-                        self._failed(error)
+                        # A kernel that is shutting down refuses new threads, which is nothing to report.
+                        if threading.main_thread().is_alive():
+                            self._failed(error)

@@ -7,7 +7,6 @@ from playwright.sync_api import expect
 @pytest.mark.browser
 def test_a_lesson_in_the_browser(lab):
     page = lab.open("lessons/cinematic")
-    page.get_by_role("link", name="Go to the top of this lesson").click()
     expect(page.get_by_role("heading", name="Learn Cinematic Battle")).to_be_in_viewport()
     bench, quiz = page.locator(".bb-bench").first, page.locator(".bb-quiz").first
     bench.get_by_role("button", name="7", exact=True).click()

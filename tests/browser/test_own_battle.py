@@ -60,17 +60,18 @@ def test_from_a_spreadsheet_to_the_report(lab, tmp_path):
 
 def listen(lab):
     """The players' window, and every message that its kernel sends it."""
-    players, frames = lab.open("players", run=False), []
+    frames = []
 
     def received(event):
         data, binary = event["response"]["payloadData"], event["response"]["opcode"] == 2
         frames.append(base64.b64decode(data) if binary else data.encode())
 
-    session = players.context.new_cdp_session(players)
-    session.send("Network.enable")
-    session.on("Network.webSocketFrameReceived", received)
-    lab.command(players, "notebook:run-all-cells")
-    return players, frames
+    def eavesdrop(page):
+        session = page.context.new_cdp_session(page)
+        session.send("Network.enable")
+        session.on("Network.webSocketFrameReceived", received)
+
+    return lab.open("players", before=eavesdrop), frames
 
 
 def build(gm, tmp_path):

@@ -64,9 +64,7 @@ def host(name, key, number):
 @pytest.fixture
 def show(lab):
     """Puts a battle on the players' screen, which fills the display, and returns the page."""
-    page = lab.open("players", run=False)
-    page.clock.install()
-    lab.command(page, "notebook:run-all-cells")
+    page = lab.open("players", before=lambda page: page.clock.install())
     page.locator(".bb-tv").click(timeout=90_000)
     page.wait_for_function("document.fullscreenElement")
     titles = []

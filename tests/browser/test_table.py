@@ -70,13 +70,14 @@ def test_a_hasty_mouse_and_a_kernel_that_goes_away(lab):
 
     lab.command(page, "docmanager:save")
     page.reload()
+    lab.until_run(page)
     expect(dice).to_have_value("")
     green.click()
     expect(green).to_have_text("Take losses, check morale")
 
-    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("not answering.*Run All", re.DOTALL))
     assert page.evaluate("Boolean(document.querySelector('.bb-controls').closest('[inert]'))")
-    lab.restart(page)
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.changeKernel({name: 'python3'}).then(() => null)")
     expect(page.get_by_role("alert")).to_have_count(0)
     expect(log).to_contain_text("Goblins")

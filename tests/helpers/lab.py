@@ -14,9 +14,24 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
+from battlebook.files.folder import KIT
+
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE = 90_000
+NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+# Notes the cells that a page sends to its kernel, and the replies. Only a cell's request has a `cellId`.
+NOTE_CELLS = """
+window.cells = new Map();
+const listen = (_, { direction, msg }) => {
+  if (direction === "send" && msg.metadata.cellId) cells.set(msg.header.msg_id, false);
+  if (msg.header.msg_type === "execute_reply" && cells.has(msg.parent_header.msg_id)) {
+    cells.set(msg.parent_header.msg_id, true);
+  }
+};
+const kernel = () => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+setInterval(() => kernel()?.anyMessage.connect(listen), 50);
+"""
 expect.set_options(timeout=PATIENCE // 3)
 
 
@@ -25,23 +40,35 @@ class Lab:
         self.folder, self.url, self.token, self.context = folder, url, token, context
         self.blocked, self.errors = [], []
         context.set_default_timeout(PATIENCE // 3)
+        context.add_init_script(NOTE_CELLS)
         context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._block)
 
     def _block(self, route):
         self.blocked.append(route.request.url)
         route.abort()
 
-    def open(self, notebook, run=True):
-        """A new window on `notebooks/<notebook>.ipynb`, after Run All."""
+    def open(self, notebook, before=lambda page: None):
+        """A new window on `notebooks/<notebook>.ipynb`, once it has run. `before` is given the blank page."""
         page = self.context.new_page()
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.goto(
-            f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/notebooks/{notebook}.ipynb?token={self.token}"
-        )
-        self._until_idle(page)
-        if run:
+        before(page)
+        self.visit(page, notebook)
+        if not (KIT / f"notebooks/{notebook}.ipynb").exists():
             self.command(page, "notebook:run-all-cells")
+        self.until_run(page)
         return page
+
+    def visit(self, page, notebook):
+        page.goto(self.address(notebook))
+        page.wait_for_function(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'", timeout=PATIENCE)
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+    def address(self, notebook):
+        return f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/notebooks/{notebook}.ipynb?token={self.token}"
+
+    def until_run(self, page):
+        """Waits until the page has run the cells that it sent to the kernel."""
+        page.wait_for_function("cells.size && [...cells.values()].every(Boolean)", timeout=PATIENCE)
 
     def settle(self, page):
         """Waits until the screen has scrolled itself into view, which would spoil a drag."""
@@ -51,10 +78,9 @@ class Lab:
         page.evaluate("([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)", [name, args])
 
     def restart(self, page):
-        """Restarts the kernel and runs all cells again."""
-        page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-        self._until_idle(page)
-        self.command(page, "notebook:run-all-cells")
+        """Restarts the kernel, and waits for one of the kit's notebooks to run again."""
+        page.evaluate(f"cells.clear(); {NOTEBOOK}.sessionContext.restartKernel()")
+        self.until_run(page)
 
     def theme(self, page, name):
         """`Light` or `Dark`."""
@@ -69,11 +95,6 @@ class Lab:
             page.close()
         for name in ("battles", ".battlebook_cache"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
-
-    def _until_idle(self, page):
-        idle = "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"
-        page.wait_for_function(idle, timeout=PATIENCE)
-        page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 
 @contextmanager

@@ -3,15 +3,18 @@
 import os
 import subprocess
 import sys
+from contextlib import suppress
 from hashlib import blake2b
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock
 from platformdirs import user_cache_path
 
 from battlebook.engine.keyed_dice import salt
 from battlebook.engine.markup import PACKAGE
-from battlebook.engine.system import System
+from battlebook.engine.system import System, system_named, system_names
 
 
 def cache_folder() -> Path:
@@ -23,11 +26,26 @@ def kernel_name(system: System[Any], commanded: bool = False) -> str:
     return f"{job}_{system.name}_{system.fingerprint}_{salt(sys.executable + str(PACKAGE)):x}"
 
 
+def is_cached(system: System[Any], commanded: bool = False) -> bool:
+    return _is_sound(kernel_name(system, commanded))
+
+
 def compile_apart(system: System[Any], commanded: bool = False) -> None:
     """Fills the cache from another process, because compiling here would make clicks stutter."""
-    if system.folder and system.folder.is_relative_to(PACKAGE) and not _is_sound(kernel_name(system, commanded)):
-        code = f"from battlebook.engine.compiler.kernel import kernel; kernel({system.name!r}, {commanded})"
-        subprocess.run([sys.executable, "-c", code], cwd=PACKAGE.parent, capture_output=True, check=False)
+    if not system.folder or not system.folder.is_relative_to(PACKAGE) or is_cached(system, commanded):
+        return
+    code = f"from battlebook.engine.compiler.kernel import kernel; kernel({system.name!r}, {commanded})"
+    # The launcher or another notebook may be at it already. With nowhere to write, there is no cache to fill.
+    with suppress(OSError), FileLock(cache_folder() / f"{kernel_name(system, commanded)}.lock"):
+        if not is_cached(system, commanded):
+            subprocess.run([sys.executable, "-c", code], cwd=PACKAGE.parent, capture_output=True, check=False)
+
+
+def compile_all(threads: int = 1) -> None:
+    """The odds of every system come before any commander."""
+    kernels = [(system_named(name), commanded) for commanded in (False, True) for name in system_names()]
+    with ThreadPool(threads) as pool:
+        pool.starmap(compile_apart, kernels, chunksize=1)
 
 
 def record_checksum(name: str) -> None:

@@ -1,18 +1,15 @@
 """A draft's odds, as it takes shape."""
 
 import threading
-from functools import partial
 from typing import Any
 
 import traitlets
 
 from battlebook.battle import Battle, Odds
-from battlebook.battle.position import Position, warm_up
-from battlebook.battle.simulation import Tally
 from battlebook.charts.style import outcome_colours
 from battlebook.widgets.base import Panel
 from battlebook.widgets.well_played import WellPlayed
-from battlebook.widgets.worker import QUICK, QUICK_SECONDS, Job, Worker
+from battlebook.widgets.worker import Job, Worker
 
 SEED = 1  # Every version of a draft meets the same luck, so a change in the odds comes from the edit.
 
@@ -71,9 +68,7 @@ class DraftOdds(Panel):
             self.redraw()
 
     def _job(self, battle: Battle) -> Job:
-        warm_up(battle.system)
-        tally = Tally(Position.of(battle.scenario), SEED)
-        yield partial(self._show, tally.fight_for(QUICK_SECONDS, QUICK))
+        tally = yield from self.worker.estimate(battle.scenario, SEED, self._show)
         self.worker.rest(0.3)
         yield from self.worker.sharpen(tally, self._show)
 

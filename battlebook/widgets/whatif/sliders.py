@@ -1,6 +1,7 @@
 """Sliders for everything, with the baseline and the variant side by side."""
 
 import math
+import os
 import threading
 import time
 from collections.abc import Callable
@@ -9,11 +10,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import traitlets
 
 from battlebook.battle import Battle
-from battlebook.battle.position import Position, warm_up
+from battlebook.battle.position import Position
 from battlebook.charts import whatif as charts
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import printable, whole
@@ -30,8 +32,7 @@ from battlebook.widgets.whatif.background import BackgroundPanel
 from battlebook.widgets.worker import QUICK, Job
 
 MOST_SHOWN = 70
-# A first estimate is a full one if a core can fight it in FULL seconds; otherwise it is what one fights in ROUGH.
-FULL, ROUGH = 0.12, 0.03
+FIRST_SECONDS = 0.06  # What a first estimate may take, on all cores.
 
 
 def typed(knob: Knob, text: str | bool) -> Value:
@@ -50,10 +51,11 @@ def first_battles(baseline: Position) -> Any:
     """The baseline's side of every first estimate, so that its figures hold still while a slider moves."""
     baseline.fight(0, 0, 1)  # The first call is slow.
     # Processor time, because the browser is busy drawing the lab meanwhile.
-    began = time.thread_time()
-    baseline.fight(0, 0, baseline.sample)
-    rate = baseline.sample / max(time.thread_time() - began, 1e-4)
-    return baseline.fight(0, 0, QUICK if rate * FULL >= QUICK else max(8, int(rate * ROUGH)))
+    deadline = time.thread_time() + FIRST_SECONDS * (os.cpu_count() or 1)
+    fought = baseline.fight(0, 0, 1)
+    while (done := fought.shape[1]) < QUICK and time.thread_time() < deadline:
+        fought = np.hstack([fought, baseline.fight(0, done, min(1 + done // 4, QUICK - done))])
+    return fought
 
 
 def retitled(line: Battle, title: str) -> Battle:
@@ -208,12 +210,12 @@ class Results(BackgroundPanel):
 
     def _compare(self, variant: Position, moving: bool) -> Job:
         baseline = self.subject.baseline
-        warm_up(system_named(baseline.system))
+        yield from self.worker.warm_up(system_named(baseline.system))
         if self._known is None:
             self._known = first_battles(baseline)
         comparison = Comparison(baseline, variant, 0, self._known)
         # The time limit is for a variant that takes far longer to fight than its baseline.
-        yield partial(self._show, comparison.fight_for(FULL, self._known.shape[1]))
+        yield partial(self._show, comparison.fight_for(3 * FIRST_SECONDS, self._known.shape[1]))
         self.worker.rest(0.5 if moving else 0.1)
         yield from self.worker.sharpen(comparison, self._show)
 

@@ -5,7 +5,6 @@ from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.battle.commander import open_choices
-from battlebook.battle.position import warm_up
 from battlebook.engine.scenario import Scenario
 from battlebook.systems.story.ending import party_total
 from battlebook.widgets.base import Group, discard
@@ -73,8 +72,7 @@ class ScoreToBeat(BattlePanel):
         self.challenge.begin()
 
     def _job(self) -> Job:
-        warm_up(self.battle.system)
-        warm_up(self.battle.system, commanded=True)
+        yield from self.worker.warm_up(self.battle.system, commanded=True)
         yield partial(self._show, commanded(self.battle.scenario, self.battle.seed))
 
     def _show(self, rival: Battle) -> None:

@@ -1,0 +1,54 @@
+// Runs a notebook when it is opened and when its kernel restarts, if its code is exactly the kit's own.
+(() => {
+  const kit = JSON.parse(document.getElementById("jupyter-config-data").textContent).kitCode ?? {};
+  const styles = new URL("front.css", document.currentScript.src);
+  document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href: styles }));
+  const source = (cell) => cell.model.sharedModel.getSource();
+  const codeCells = (panel) => panel.content.widgets.filter((cell) => cell.model.type === "code" && source(cell).trim());
+  const written = (panel) => JSON.stringify(panel.content.widgets.map(source));
+
+  function follow(panel, actions, shown) {
+    const session = panel.sessionContext;
+    panel.toggleClass("bb-start", panel.context.path === "notebooks/start.ipynb");
+    let due = true;
+    let crashes = 0;
+    let opened = "";
+    const wake = async () => {
+      const kernel = session.session?.kernel;
+      if (!due || !panel.isVisible || !panel.context.isReady || kernel?.status !== "idle") return;
+      due = false;
+      const cells = codeCells(panel);
+      const code = kit[panel.context.path];
+      const ours = code && JSON.stringify(cells.map(source)) === JSON.stringify(code.cells);
+      // After Restart and Run All, it is running already.
+      if (!ours || cells.some((cell) => cell.model.executionState === "running")) return;
+      await actions.runCells(panel.content, cells.slice(0, code.wake), session);
+      // Only outputs have changed, so closing it need not ask about saving.
+      if (!panel.isDisposed && written(panel) === opened) panel.model.dirty = false;
+    };
+    const soon = () => setTimeout(wake, 100);
+    session.statusChanged.connect((_, status) => {
+      // Code that kills its kernel must not be run for ever.
+      if (status === "restarting" || (status === "autorestarting" && ++crashes < 3)) due = true;
+      soon();
+    });
+    session.kernelChanged.connect((_, { oldValue, newValue }) => (due ||= Boolean(newValue) && newValue !== oldValue));
+    panel.context.ready.then(() => (opened = written(panel))).then(soon);
+    shown.connect(soon);
+    panel.disposed.connect(() => shown.disconnect(soon));
+  }
+
+  // JupyterLab loads an extension as a container that is handed its modules, and is then asked for a plugin.
+  let modules;
+  window._JUPYTERLAB ??= {};
+  window._JUPYTERLAB.battlebook = {
+    init: (shared) => void (modules = shared),
+    async get() {
+      const { INotebookTracker, NotebookActions } = (await Object.values(modules["@jupyterlab/notebook"])[0].get())();
+      const activate = (app, notebooks) => {
+        notebooks.widgetAdded.connect((_, panel) => follow(panel, NotebookActions, app.shell.currentChanged));
+      };
+      return () => ({ id: "battlebook:wake", autoStart: true, requires: [INotebookTracker], activate });
+    },
+  };
+})();
