@@ -42,7 +42,7 @@ def test_a_round_in_firefox(lab, firefox, system, second):
 
     firefox.get(lab.address(system))
     try:
-        wait.until(lambda _: part(".bb-next") and 0 <= part("[data-reveal]").location_once_scrolled_into_view["y"])
+        wait.until(lambda _: part(".bb-next") and part("[data-reveal]").location_once_scrolled_into_view["y"] >= 0)
         press(".bb-next")
         while part(".bb-round").text != second:
             press(".bb-finish")
