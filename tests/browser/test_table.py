@@ -70,7 +70,7 @@ def test_a_hasty_mouse_and_a_kernel_that_goes_away(lab):
 
     lab.command(page, "docmanager:save")
     page.reload()
-    lab.until_run(page)
+    lab.until_awake(page)
     expect(dice).to_have_value("")
     green.click()
     expect(green).to_have_text("Take losses, check morale")

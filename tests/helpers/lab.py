@@ -20,18 +20,6 @@ CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PATIENCE = 90_000
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
-# Notes the cells that a page sends to its kernel, and the replies. Only a cell's request has a `cellId`.
-NOTE_CELLS = """
-window.cells = new Map();
-const listen = (_, { direction, msg }) => {
-  if (direction === "send" && msg.metadata.cellId) cells.set(msg.header.msg_id, false);
-  if (msg.header.msg_type === "execute_reply" && cells.has(msg.parent_header.msg_id)) {
-    cells.set(msg.parent_header.msg_id, true);
-  }
-};
-const kernel = () => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
-setInterval(() => kernel()?.anyMessage.connect(listen), 50);
-"""
 expect.set_options(timeout=PATIENCE // 3)
 
 
@@ -40,7 +28,6 @@ class Lab:
         self.folder, self.url, self.token, self.context = folder, url, token, context
         self.blocked, self.errors = [], []
         context.set_default_timeout(PATIENCE // 3)
-        context.add_init_script(NOTE_CELLS)
         context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._block)
 
     def _block(self, route):
@@ -53,9 +40,10 @@ class Lab:
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         before(page)
         self.visit(page, notebook)
-        if not (KIT / f"notebooks/{notebook}.ipynb").exists():
+        if (KIT / f"notebooks/{notebook}.ipynb").exists():
+            self.until_awake(page)
+        else:
             self.command(page, "notebook:run-all-cells")
-        self.until_run(page)
         return page
 
     def visit(self, page, notebook):
@@ -66,9 +54,9 @@ class Lab:
     def address(self, notebook):
         return f"{self.url}/lab/workspaces/{secrets.token_hex(4)}/tree/notebooks/{notebook}.ipynb?token={self.token}"
 
-    def until_run(self, page):
-        """Waits until the page has run the cells that it sent to the kernel."""
-        page.wait_for_function("cells.size && [...cells.values()].every(Boolean)", timeout=PATIENCE)
+    def until_awake(self, page):
+        """Waits until one of the kit's notebooks has run by itself."""
+        page.wait_for_function(f"{NOTEBOOK}?.hasClass('bb-awake')", timeout=PATIENCE)
 
     def settle(self, page):
         """Waits until the screen has scrolled itself into view, which would spoil a drag."""
@@ -79,8 +67,8 @@ class Lab:
 
     def restart(self, page):
         """Restarts the kernel, and waits for one of the kit's notebooks to run again."""
-        page.evaluate(f"cells.clear(); {NOTEBOOK}.sessionContext.restartKernel()")
-        self.until_run(page)
+        page.evaluate(f"{NOTEBOOK}.sessionContext.restartKernel()")
+        self.until_awake(page)
 
     def theme(self, page, name):
         """`Light` or `Dark`."""

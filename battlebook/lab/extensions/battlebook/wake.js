@@ -7,15 +7,16 @@
   const codeCells = (panel) => panel.content.widgets.filter((cell) => cell.model.type === "code" && source(cell).trim());
   const written = (panel) => JSON.stringify(panel.content.widgets.map(source));
 
-  function follow(panel, actions, shown) {
+  function follow(panel, actions) {
     const session = panel.sessionContext;
-    panel.toggleClass("bb-start", panel.context.path === "notebooks/start.ipynb");
+    const opened = written(panel);
     let due = true;
     let crashes = 0;
-    let opened = "";
+    const sleep = () => {
+      due = true;
+      panel.removeClass("bb-awake");
+    };
     const wake = async () => {
-      const kernel = session.session?.kernel;
-      if (!due || !panel.isVisible || !panel.context.isReady || kernel?.status !== "idle") return;
       due = false;
       const cells = codeCells(panel);
       const code = kit[panel.context.path];
@@ -23,19 +24,19 @@
       // After Restart and Run All, it is running already.
       if (!ours || cells.some((cell) => cell.model.executionState === "running")) return;
       await actions.runCells(panel.content, cells.slice(0, code.wake), session);
-      // Only outputs have changed, so closing it need not ask about saving.
-      if (!panel.isDisposed && written(panel) === opened) panel.model.dirty = false;
+      if (panel.isDisposed) return;
+      panel.addClass("bb-awake");
+      // If only outputs have changed, closing it need not ask about saving.
+      if (written(panel) === opened) panel.model.dirty = false;
     };
-    const soon = () => setTimeout(wake, 100);
+    session.kernelChanged.connect(sleep);
     session.statusChanged.connect((_, status) => {
       // Code that kills its kernel must not be run for ever.
-      if (status === "restarting" || (status === "autorestarting" && ++crashes < 3)) due = true;
-      soon();
+      if (status === "restarting" || (status === "autorestarting" && ++crashes < 3)) sleep();
     });
-    session.kernelChanged.connect((_, { oldValue, newValue }) => (due ||= Boolean(newValue) && newValue !== oldValue));
-    panel.context.ready.then(() => (opened = written(panel))).then(soon);
-    shown.connect(soon);
-    panel.disposed.connect(() => shown.disconnect(soon));
+    // A notebook in a background tab waits until it is looked at.
+    const timer = setInterval(() => due && panel.isVisible && session.session?.kernel?.status === "idle" && wake(), 100);
+    panel.disposed.connect(() => clearInterval(timer));
   }
 
   // JupyterLab loads an extension as a container that is handed its modules, and is then asked for a plugin.
@@ -46,7 +47,10 @@
     async get() {
       const { INotebookTracker, NotebookActions } = (await Object.values(modules["@jupyterlab/notebook"])[0].get())();
       const activate = (app, notebooks) => {
-        notebooks.widgetAdded.connect((_, panel) => follow(panel, NotebookActions, app.shell.currentChanged));
+        notebooks.widgetAdded.connect((_, panel) => {
+          panel.toggleClass("bb-start", panel.context.path === "notebooks/start.ipynb");
+          panel.context.ready.then(() => follow(panel, NotebookActions));
+        });
       };
       return () => ({ id: "battlebook:wake", autoStart: true, requires: [INotebookTracker], activate });
     },
