@@ -126,5 +126,5 @@ class Worker:
                     if job is self._job:
                         self._job = None
                         # A kernel that is shutting down refuses new threads, which is nothing to report.
-                        if threading.main_thread().is_alive():
+                        if "interpreter shutdown" not in str(error):
                             self._failed(error)
