@@ -11,7 +11,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from itertools import cycle
 from pathlib import Path
 
@@ -107,12 +107,14 @@ def main(only=""):
         for scenario in (example(name) for name in CASES if only in name):
             page = opened(lab, TABLE, ".bb-odds b", scenario)
             rows = []
-            for _ in range(CLICKS):
-                row = [click(page)]
-                for pestered in (False, True):
-                    with seats(page, lab.folder / "notebooks", pestered):
-                        row.append(click(page))
-                rows.append(row)
+            for turn in range(CLICKS):
+                home = lab.folder / "notebooks"
+                settings = [nullcontext(), seats(page, home, pestered=False), seats(page, home, pestered=True)]
+                rows.append(row := [0.0] * len(settings))
+                # Each setting takes its turn at going first.
+                for at in ((turn + place) % len(settings) for place in range(len(settings))):
+                    with settings[at]:
+                        row[at] = click(page)
                 page.evaluate(TIMED, False)
             none, eight, flooded = map(statistics.median, zip(*rows, strict=True))
             ratio, worst = (statistics.median(row[at] / row[0] for row in rows) for at in (1, 2))

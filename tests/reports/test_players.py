@@ -92,18 +92,13 @@ def test_secret_notes_reasons_and_the_seed_leave_no_trace(name):
 IN_PLAIN_SIGHT = {"hidden", "x", "y", "status", "withdrawn", "fighting_on", "party_points", "encounters_won"}
 
 
-@pytest.mark.parametrize("name", ["dreadaxe-siege", "heron-ford", "tors-creek"])
-def test_no_field_of_the_other_side_shows(name):
+def secrets_changed_in_turn(battle, spared=frozenset()):
     """Tries every field that the GM can edit, so that one added later is covered too."""
-    battle = Battle(example(name), seed=1).play(1)
-    clicks(1)(battle)
-    if name == "tors-creek":
-        battle.edit("battle", knows_plan=False, knows_offensive=False)
-    before, tried = reports.players_view(battle), 0
+    tried = 0
     party = getattr(battle.now, "party", None)
     theirs = [each for each in battle.now.every(Actor) if (each not in party if party else each.side)]
     for actor in {type(each): each for each in theirs}.values():
-        for field in editables(type(actor)).keys() - IN_PLAIN_SIGHT:
+        for field in editables(type(actor)).keys() - IN_PLAIN_SIGHT - spared:
             old = getattr(actor, field)
             if isinstance(old, str) or field.startswith("knows_") or field == "learnt":
                 continue
@@ -118,7 +113,19 @@ def test_no_field_of_the_other_side_shows(name):
                 battle.edit(actor.key, **{field: new})
             except BattlebookError:
                 continue
-            after, tried = reports.players_view(battle), tried + 1
-            assert (after.sheets, after.sketch, after.lines) == (before.sheets, before.sketch, before.lines), field
+            yield field
+            tried += 1
             battle.undo()
     assert tried >= 8
+
+
+@pytest.mark.parametrize("name", ["dreadaxe-siege", "heron-ford", "tors-creek"])
+def test_no_field_of_the_other_side_shows(name):
+    battle = Battle(example(name), seed=1).play(1)
+    clicks(1)(battle)
+    if name == "tors-creek":
+        battle.edit("battle", knows_plan=False, knows_offensive=False)
+    before = reports.players_view(battle)
+    for field in secrets_changed_in_turn(battle):
+        after = reports.players_view(battle)
+        assert (after.sheets, after.sketch, after.lines) == (before.sheets, before.sketch, before.lines), field

@@ -1,21 +1,18 @@
 """Given the same public events and the same taps, no secret changes a byte of what a seat or a TV is sent."""
 
-from enum import IntEnum
 
 import pytest
 
 import battlebook
-from battlebook import BattlebookError
-from battlebook.engine.state import Actor, editables
 from battlebook.reports import players_view
 from battlebook.seats.pages import Pages
 from tests.helpers.players import ENEMY_UNIT, MASSIVE, STORY, varied
 from tests.helpers.seats import EXAMPLES, HERE, Phone, card, press, seal, seat, seated
-from tests.reports.test_players import IN_PLAIN_SIGHT, SECRETS
+from tests.reports.test_players import SECRETS, secrets_changed_in_turn
 
 LURKER = {"name": "Lurkers", "size": 9, "melee": 9, "speed": 300, "at": [560, 410], "hidden": True}
-# Whether an encounter is on offer shows in the menu, and a mission that is learnt is told.
-ON_THE_MENU = {"first", "closed", "limit", "used", "open_menu", "learnt"}
+# Whether an encounter is on offer shows in the menu.
+ON_THE_MENU = {"first", "closed", "limit", "used", "open_menu"}
 
 
 def pages(battle, players=("Ann", "Ben")):
@@ -38,35 +35,14 @@ def test_a_secret_in_the_scenario_changes_nothing(secret):
 
 @pytest.mark.parametrize("system", EXAMPLES)
 def test_no_field_of_the_other_side_shows_while_a_player_is_choosing(system):
-    """Tries every field that the GM can edit, so that one added later is covered too."""
     battle = seated(EXAMPLES[system]).play(1)
     while seat(battle, "Ann").status != "thinking":
         battle.next()
     if system == "story":
         battle.edit("battle", knows_plan=False, knows_offensive=False)
-    before, tried = pages(battle, ["Ann"]), 0
-    party = getattr(battle.now, "party", None)
-    theirs = [actor for actor in battle.now.every(Actor) if (actor not in party if party else actor.side)]
-    for actor in {type(actor): actor for actor in theirs}.values():
-        for field in editables(type(actor)).keys() - IN_PLAIN_SIGHT - ON_THE_MENU:
-            old = getattr(actor, field)
-            if isinstance(old, str) or field.startswith("knows_"):
-                continue
-            new = (
-                not old
-                if isinstance(old, bool)
-                else (old + 1) % len(type(old))
-                if isinstance(old, IntEnum)
-                else old + 1
-            )
-            try:
-                battle.edit(actor.key, **{field: new})
-            except BattlebookError:
-                continue
-            assert pages(battle, ["Ann"]) == before, field
-            tried += 1
-            battle.undo()
-    assert tried >= 8
+    before = pages(battle, ["Ann"])
+    for field in secrets_changed_in_turn(battle, ON_THE_MENU):
+        assert pages(battle, ["Ann"]) == before, field
 
 
 def test_the_bytes_on_the_wire_are_the_same():
