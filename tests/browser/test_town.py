@@ -17,7 +17,7 @@ COUNT_CLICKS = "() => { window.clicks = 0; addEventListener('pointerdown', () =>
 
 
 @pytest.mark.browser
-def test_the_town_is_built_balanced_and_started_in_60_clicks(lab, tmp_path, look=lambda page, name: None):
+def test_the_town_is_built_balanced_and_started_in_60_clicks(lab, tmp_path):
     (picture := tmp_path / "town.png").write_bytes(vl_convert.svg_to_png(PICTURE))
     page = lab.open("build")
     expect(page.get_by_label("What to open")).to_be_visible(timeout=90_000)
@@ -33,11 +33,9 @@ def test_the_town_is_built_balanced_and_started_in_60_clicks(lab, tmp_path, look
         expect(page.get_by_role("button", name=name, exact=True)).to_be_visible()
         type_in(page, "Type or paste an army", army)
         expect(page.locator(".bb-formed > .bb-card").first).to_be_visible()
-        look(page, f"pasted-{name}")
         page.get_by_role("button", name="Use these instead").click()
         expect(page.locator(".bb-formed")).to_have_count(0)
     expect(page.get_by_label("Horde: Goblins 3: Headcount")).to_have_value("200")
-    look(page, "units")
 
     drawing.open_drawing(page)
     unseen += drawing.use_picture(page, picture)
@@ -47,7 +45,6 @@ def test_the_town_is_built_balanced_and_started_in_60_clicks(lab, tmp_path, look
     drawing.let_it_be_broken_in(page)
     drawing.draw_river(page, [(0.6, 0.001), (0.565, 0.4), (0.6, 0.999)])
     drawing.put_bridge(page, (0.571, 0.5))
-    look(page, "drawn")
     drawing.close_drawing(page)
 
     page.get_by_role("button", name="Events", exact=True).click()
@@ -57,18 +54,14 @@ def test_the_town_is_built_balanced_and_started_in_60_clicks(lab, tmp_path, look
     type_in(page, "Dawn: When: From round", "8")
     unseen += pick(page, "Dawn: Won by", "Town")
     expect(page.locator(".bb-open .bb-summary")).to_contain_text("from round 8")
-    look(page, "dawn")
 
     page.get_by_role("button", name="Even", exact=True).click()
     offer = page.locator(".bb-offers .bb-main").first
     expect(offer).to_be_visible(timeout=90_000)
-    look(page, "offers")
     offer.click()
     expect(page.locator(".bb-decides")).to_contain_text("Applied.")
-    look(page, "balanced")
     page.get_by_role("button", name="Save and play").click()
     expect(page.locator(".bb-next")).to_be_visible()
-    look(page, "table")
     assert page.evaluate("clicks") + unseen <= 60
 
     (save,) = lab.folder.glob("battles/*.battle")
