@@ -12,7 +12,7 @@ from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.whatif.clock import Clock
 from battlebook.whatif.knob import Knob
 from battlebook.whatif.playing_well import stoppably
-from battlebook.whatif.trials import Chance, Goal, Progress, no_progress
+from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
 from battlebook.whatif.variants import Source, Subject
 
 LEVELS = {"easy": 0.8, "even": 0.5, "desperate": 0.25}  # The players' chance.
@@ -135,7 +135,7 @@ class Hunt:
             return []
         offers, misses = self.offers(), self._nearest_misses([*filter(None, self.found)])
         if not offers:
-            return misses[:2]
+            return [turned for turned in misses if self._miss(turned) < self._miss(())][:2]
         near = [turned for turned in misses if len(turned) == 1 and self._miss(turned) <= NEARLY]
         return offers[:MOST_OFFERS] if len(offers) >= FEW_OFFERS else [*offers, *near][:FEW_OFFERS]
 
@@ -185,11 +185,16 @@ class Hunt:
         def at(value: int) -> Turned:
             return base if value == lever.value else (*base, (lever.name, value))
 
-        for far in _ends(lever):
-            near = int(lever.value)
+        near = start = int(lever.value)
+        for far in self._outwards(base, lever) if self.played_well else _ends(lever):
+            # Whatever fell short on the way out is where the halving starts from.
+            near = near if (far - start) * (near - start) > 0 else start
             while far != near and not self._allows(at(far)):
                 far = _between(near, far, lever) if abs(far - near) > 1 else near
+            if self.played_well and far != near and self.fits(at(far)):
+                break
             if not self._is_past(at(far), base):
+                near = far
                 continue
             while abs(far - near) > 1 and self._allows(at(middle := _between(near, far, lever))):
                 if self._miss(at(middle)) <= TOLERANCE / 2:
@@ -197,6 +202,22 @@ class Hunt:
                 near, far = (near, middle) if self._is_past(at(middle), base) else (middle, far)
             break
         self.followed += 1
+
+    def _outwards(self, base: Turned, lever: Knob) -> list[int]:
+        """Commanded battles are dear, so plain ones show which way to go, and the small steps come first."""
+        plain = {}
+        for end in _ends(lever):
+            with suppress(BattlebookError):
+                position = self.subject.position(dict(base) | {lever.name: end})
+                plain[end] = chance_of(self.goal, position, 100, self.seed).chance
+        if len(set(plain.values())) < 2:
+            return _ends(lever)
+        pick = max if self.found[base].chance < self.wanted else min
+        steps = [pick(plain, key=lambda end: plain[end])]
+        start = int(lever.value)
+        while abs(steps[-1] - start) > (30 if lever.scales else 2):
+            steps.append(_between(start, steps[-1], lever))
+        return steps[::-1]
 
     def _allows(self, turned: Turned, in_full: bool = False) -> bool:
         """Measures the variant, unless the scenario forbids it."""

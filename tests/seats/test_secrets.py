@@ -1,6 +1,5 @@
 """Given the same public events and the same taps, no secret changes a byte of what a seat or a TV is sent."""
 
-
 import pytest
 
 import battlebook

@@ -110,6 +110,15 @@ def test_played_well_a_search_gives_what_it_has_when_time_runs_out(monkeypatch):
     assert "Time ran out" in whatif.fair_fight(siege, "desperate", battles=20, played_well=True).attrs["verdict"]
 
 
+def test_played_well_an_offer_is_aimed_at_the_commanders_figure(monkeypatch):
+    monkeypatch.setattr("battlebook.whatif.fairness.MOST_OFFERS", 1)
+    monkeypatch.setattr("battlebook.whatif.fairness.FEW_OFFERS", 1)
+    barge = example("harvest-barge")
+    (offer,) = whatif.fair_fight(barge, "desperate", battles=40, played_well=True, seconds=None).itertuples()
+    well = whatif.played_well(whatif.variant(barge, offer.changes), battles=40)
+    assert offer.fits and offer.chance == pytest.approx(well.outcomes["Barge saved"])
+
+
 @pytest.fixture
 def builder(tmp_path, monkeypatch):
     monkeypatch.setattr(DraftOdds, "_job", lambda *_: None)
