@@ -17,7 +17,12 @@ def won(position, seed, battles):
 
 
 def look_ahead(battle, question):
-    """Tries each option on shared dice, and leaves the suggestion only for a gain above one standard error."""
+    """Tries each option on shared dice, and leaves the suggestion only for a gain above one standard error.
+
+    It never tries a move.
+    """
+    if question.what == "move":
+        return
 
     def trials(value):
         given = battle.given | {question.key: value}

@@ -15,12 +15,11 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.house_rules import insist_on_rules
 from battlebook.engine.interpreter import round_of, split_key
 from battlebook.engine.keyed_dice import salt
-from battlebook.engine.state import Actor, State
+from battlebook.engine.state import Actor, Playable, State
 from battlebook.engine.system import System, system_named
 
-MOST_TRIALS = 768
 LEAST_TRIALS = 24
-USUAL_SIZE = 1500  # In words. A larger battle gets fewer trials, by its size and not by the clock, so a seed holds.
+USUAL_SIZE = 24  # Units, heroes or characters. More get fewer trials, by number and not by the clock, so a seed holds.
 MOST_ACTORS = 400
 DRAWN = WIN // 4
 DEPARTURES = 200  # How many of one battle's are kept.
@@ -53,7 +52,9 @@ class CommandedPosition(Position):
         self._departures: list[list[Answer]] = []  # From the doctrine, for each battle that has been fought.
         self._desks: dict[int, NDArray[np.int64]] = {}  # Those in use.
         self._stopped = False
-        self._desk = self._empty_desk()
+        share = min(1, (USUAL_SIZE / max(1, len(state.every(Playable)))) ** 2.5)
+        self._trials = max(LEAST_TRIALS, int(share * system.command.trials))
+        self._hurried_desk = self._empty_desk(max(LEAST_TRIALS, int(share * system.command.hurried_trials)))
 
     @property
     def sample(self) -> int:
@@ -111,7 +112,7 @@ class CommandedPosition(Position):
 
         out = np.zeros((MEASURES + len(self.measures), 1), np.int64)
         start = self._start()
-        desk = self._desk.copy()
+        desk = self._empty_desk(self._trials) if only_now else self._hurried_desk.copy()
         kind: type = type(self._state)
         start[layout(kind)["_desk"][0]] = desk.ctypes.data
         self._desks[id(desk)] = desk
@@ -126,8 +127,7 @@ class CommandedPosition(Position):
             raise InterruptedError
         return desk, out[:, 0]
 
-    def _empty_desk(self) -> NDArray[np.int64]:
-        trials = max(LEAST_TRIALS, min(MOST_TRIALS, int(MOST_TRIALS * (USUAL_SIZE / len(self._words)) ** 3)))
+    def _empty_desk(self, trials: int) -> NDArray[np.int64]:
         desk = Desk(
             side=self.side,
             trials=trials,

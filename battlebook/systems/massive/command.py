@@ -132,7 +132,12 @@ def blindfold(battle: Massive, side: int) -> None:
 @rule
 def _guess_order(battle: Massive, unit: Unit) -> None:
     unit.ordered = 0
-    unit.order = doctrine.order(battle, unit) if unit.status == Status.ON_THE_FIELD else Order.NONE
+    if unit.status != Status.ON_THE_FIELD:
+        unit.order = Order.NONE
+    elif battle.phase == Phase.ACTION and unit.expected != Order.NONE:
+        unit.order = unit.expected  # It was sealed before anyone had moved.
+    else:
+        unit.order = doctrine.order(battle, unit)
 
 
 def _order(battle: Massive, unit: Unit, order: int) -> str:
@@ -175,4 +180,5 @@ COMMAND = Command(
     },
     worth=worth,
     blindfold=blindfold,
+    hurried_trials=48,
 )

@@ -58,7 +58,8 @@ def give_orders(battle: Massive) -> None:
     side = battle.sides[battle.turn]
     for unit in side.units:
         if unit.status == Status.ON_THE_FIELD:
-            suggested = unit.order if unit.ordered == battle.round else doctrine.order(battle, unit)
+            unit.expected = doctrine.order(battle, unit)
+            suggested = unit.order if unit.ordered == battle.round else unit.expected
             unit.order = choose(battle, "order", unit, suggested)
     note(battle, "sealed", side)
     battle.turn += 1

@@ -117,6 +117,7 @@ class Unit(Playable):
     standing: Order = editable("standing order", overrules="order")
     # Last round's, until the next is sealed.
     order: Order = editable("this round's order", default=Order.NONE, overrules="order")
+    expected: Order = Order.NONE  # What plain tactics would have ordered, which is the other side's best guess.
     ordered: int = 0  # The latest round in which the GM typed its order.
     modes: int
     commander: str

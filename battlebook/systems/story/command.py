@@ -83,4 +83,6 @@ COMMAND = Command(
     },
     worth=worth,
     still_open=still_open,
+    trials=3072,
+    hurried_trials=1536,
 )
