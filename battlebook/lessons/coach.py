@@ -9,7 +9,6 @@ from battlebook.battle import Battle
 from battlebook.engine.scenario import Scenario
 from battlebook.widgets.base import Group, discard
 from battlebook.widgets.battle_panel import BattlePanel
-from battlebook.widgets.pace import pace_of
 from battlebook.widgets.screen import TableScreen
 
 USUAL = "Press the green button. The rule for this step is at the top of the Log, and Undo takes anything back."
@@ -25,6 +24,7 @@ class GuidedBattle(Group):
     """It is practice, so it is never saved."""
 
     children: tuple[Any, ...]
+    teaching = True
     standing_tip = ""  # In place of the coaching, which is written for the first battle.
 
     def __init__(self, scenario: Scenario) -> None:
@@ -34,20 +34,24 @@ class GuidedBattle(Group):
 
     def begin(self) -> None:
         old, self.battle = self.children, Battle(self.scenario)
-        self.coach, self.screen = Coach(self), TableScreen(self.battle, teaching=True)
+        self.coach = self.new_coach()
+        self.screen = TableScreen(self.battle, teaching=self.teaching)
         self.children = (self.coach, self.screen)
         for widget in old:
             discard(widget)
+
+    def new_coach(self) -> "Coach":
+        return Coach(self)
 
 
 class Match(GuidedBattle):
     """The commander runs the enemy, and the table goes at its usual pace."""
 
+    teaching = False
     standing_tip = "The commander leads the enemy. Make your own side's choices, then press the green button."
 
     def begin(self) -> None:
         super().begin()
-        pace_of(self.battle).teaching = False
         self.screen.controls.aide.run_the_enemy(True)
 
 

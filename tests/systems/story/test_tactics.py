@@ -54,7 +54,7 @@ def test_brann_does_not_rest_away_the_win():
 
 def test_the_learner_is_told_the_commanders_score_on_the_same_dice():
     challenge = Challenge(graded_barge())
-    score = challenge.score
+    score = challenge.coach
     score.worker.wait()
     assert score.rival.seed == challenge.battle.seed
     assert f"to beat is the commander's: {score.rival.outcome}" in score.tip

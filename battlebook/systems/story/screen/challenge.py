@@ -1,15 +1,12 @@
 """The end of the lesson: the learner and the commander each play one battle, on the same dice."""
 
 from functools import partial
-from typing import Any
 
 from battlebook.battle import Battle
 from battlebook.battle.commander import open_choices
 from battlebook.engine.scenario import Scenario
+from battlebook.lessons.coach import Coach, GuidedBattle
 from battlebook.systems.story.ending import party_total
-from battlebook.widgets.base import Group, discard
-from battlebook.widgets.battle_panel import BattlePanel
-from battlebook.widgets.screen import TableScreen
 from battlebook.widgets.worker import Job, Worker
 
 
@@ -27,34 +24,18 @@ def result(battle: Battle) -> str:
     return f"{battle.outcome}, with {party_total(battle.now) + battle.now.factor} points"
 
 
-class Challenge(Group):
-    """It is practice, so it is never saved."""
+class Challenge(GuidedBattle):
+    teaching = False
 
-    children: tuple[Any, ...]
-
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
-        super().__init__([], "bb-guided", column=True)
-        self.begin()
-
-    def begin(self) -> None:
-        old = self.children
-        self.battle = Battle(self.scenario)
-        self.score = ScoreToBeat(self)
-        self.children = (self.score, TableScreen(self.battle))
-        for widget in old:
-            discard(widget)
+    def new_coach(self) -> Coach:
+        return ScoreToBeat(self)
 
 
-class ScoreToBeat(BattlePanel):
-    template = "lessons/coach.html"
-    classes = "bb-coach"
-
+class ScoreToBeat(Coach):
     def __init__(self, challenge: Challenge) -> None:
-        self.challenge = challenge
         self.rival: Battle | None = None
         self.why_not = ""
-        super().__init__(challenge.battle)
+        super().__init__(challenge)
         self.worker = Worker(self.battle.lock, self._failed)
         self.worker.start(self._job())
 
@@ -67,9 +48,6 @@ class ScoreToBeat(BattlePanel):
         lead = self.battle.now.outcome - self.rival.now.outcome
         verdict = "You beat the commander" if lead > 0 else "The commander did better" if lead else "It is a tie"
         return f"{verdict}. You: {result(self.battle)}. The commander: {result(self.rival)}."
-
-    def do_again(self) -> None:
-        self.challenge.begin()
 
     def _job(self) -> Job:
         yield from self.worker.warm_up(self.battle.system, commanded=True)
