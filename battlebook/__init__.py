@@ -1,7 +1,5 @@
 """Run tabletop mass battles in JupyterLab."""
 
-from typing import TYPE_CHECKING
-
 from battlebook import systems
 from battlebook.battle import Battle, Odds, odds
 from battlebook.engine.errors import BattlebookError
@@ -9,10 +7,9 @@ from battlebook.engine.house_rules import house_rule
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import register
 from battlebook.files.scenarios import load
-
-if TYPE_CHECKING:
-    from battlebook.seats import Invitation
-    from battlebook.widgets import TableScreen
+lazy from battlebook import seats
+lazy from battlebook.seats import Invitation
+lazy from battlebook.widgets import TableScreen
 
 __all__ = [
     "Battle",
@@ -29,15 +26,11 @@ __all__ = [
 ]
 
 
-def show(battle: Battle | Scenario) -> "TableScreen":
+def show(battle: Battle | Scenario) -> TableScreen:
     """The table screen for a battle, or for a new battle of a scenario."""
-    from battlebook.widgets import TableScreen
-
     return TableScreen(battle if isinstance(battle, Battle) else Battle(battle))
 
 
-def invite(battle: Battle, host: str | None = None, port: int | None = None) -> "Invitation":
+def invite(battle: Battle, host: str | None = None, port: int | None = None) -> Invitation:
     """Lets the players join from their phones: at that address of this computer, or else on its home network."""
-    from battlebook import seats
-
     return seats.invite(battle, host, port)

@@ -18,6 +18,10 @@ from battlebook.engine.log import counted
 from battlebook.engine.scenario import MAX_ROUNDS, Scenario
 from battlebook.engine.system import system_named
 from battlebook.files.scenarios import load
+lazy from battlebook import reports
+lazy from battlebook.files import rosters, text, yaml_writer
+lazy from battlebook.files.schema import json_schema
+lazy from battlebook.lab.launcher import open_lab
 
 app = typer.Typer(
     help="Run tabletop mass battles.",
@@ -36,8 +40,6 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 @app.command(options_metavar="[DIR] [-- JUPYTER_ARGS]")
 def lab(context: typer.Context, folder: Annotated[Path, typer.Argument(metavar="")] = Path()) -> None:
     """Open JupyterLab in DIR, after adding the kit's files that it lacks and renewing unedited notebooks."""
-    from battlebook.lab.launcher import open_lab
-
     open_lab(folder, context.obj)
 
 
@@ -158,8 +160,6 @@ def roster(
     as_json: AsJson = False,
 ) -> None:
     """Read a roster from a spreadsheet and print it as scenario YAML."""
-    from battlebook.files import rosters, text, yaml_writer
-
     name = system.strip().casefold()
     key, shape = rosters.forces(name)
     two_sided = system_named(name).two_sided
@@ -174,8 +174,6 @@ def roster(
 @app.command()
 def schema() -> None:
     """Print the JSON Schema of scenario files, for editors."""
-    from battlebook.files.schema import json_schema
-
     say(json_schema())
 
 
@@ -189,8 +187,6 @@ def report(
     table: Annotated[str, typer.Option(help="For a .csv: log, forces, history, aftermath or rolls.")] = "log",
 ) -> None:
     """Write the after-action report."""
-    from battlebook import reports
-
     source = read(file)
     if output.exists() and output.samefile(file):
         raise BattlebookError(f"That would overwrite {file.name}. Choose another name.")

@@ -26,7 +26,7 @@ FOURTH = ROOT / "docs" / "own-system.md"
 def fourth_system():
     """The system that the manual builds outside the package, and its scenario."""
     names = {}
-    exec(re.search(r"```python\n(.*?)```", FOURTH.read_text(encoding="utf-8"), re.DOTALL)[1], names)
+    exec(re.search(r"```python\n(.*?)```", FOURTH.read_text(), re.DOTALL)[1], names)
     return names["ford"].rule_system, names["ford"]
 
 
@@ -149,7 +149,7 @@ def test_every_rule_that_is_cited_has_its_wording(name):
     wording, rules = system.wording, system.rulebook.rules
     entries = [*wording.rolls.values(), *wording.choices.values(), *wording.notes.values(), *system.edits]
     sources = [*system.folder.glob("*.py"), *ROOT.glob("battlebook/engine/events/*.py" if "events" in rules else "-")]
-    source = "".join(path.read_text(encoding="utf-8") for path in sources)
+    source = "".join(path.read_text() for path in sources)
     assert {entry.rule for entry in entries} <= set(rules)
     assert set(re.findall(r'\bnote\(\s*\w+,\s*"(\w+)"', source)) == set(wording.notes)
     switches = {switch for rule in rules.values() for switch in rule.house_rules}

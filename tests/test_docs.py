@@ -14,7 +14,7 @@ PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/**/*.md"))]
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
 def test_a_page(page, tmp_path, monkeypatch, own_definitions):
-    text, names = page.read_text(encoding="utf-8"), {}
+    text, names = page.read_text(), {}
     Folder(tmp_path).fill()
     monkeypatch.chdir(tmp_path)
     for language, code in re.findall(r"^```(\w+)\n(.*?)^```", text, re.MULTILINE | re.DOTALL):

@@ -39,7 +39,7 @@ def git_url(folder):
 
 
 def lowest_versions(folder):
-    needs = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
+    needs = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
     return venv(folder / "env", ROOT, *(need.replace(">=", "==") for need in needs))
 
 
@@ -75,4 +75,4 @@ def test_an_installed_kit_plays_every_system(install, tmp_path, monkeypatch):
         assert lab.blocked == []
     (save, *_) = (tmp_path / "game night/battles").glob("*.battle")
     run(python, "-m", "battlebook", "report", save, "-o", tmp_path / "report.html", cwd=tmp_path)
-    assert "<svg" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<svg" in (tmp_path / "report.html").read_text()

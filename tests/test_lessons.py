@@ -181,7 +181,7 @@ def test_examples_ignore_the_readers_own_scenarios(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("system", system_names())
 def test_the_rule_references_match_the_rulebooks(system):
-    page = (ROOT / f"docs/rules/{system}.md").read_text(encoding="utf-8")
+    page = (ROOT / f"docs/rules/{system}.md").read_text()
     assert page == reference.page(system), "Run: python -m battlebook.lessons.reference docs/rules"
     for key in system_named(system).scenario.model_fields["house_rules"].annotation.model_fields:
         assert f"| `{key}` |" in page

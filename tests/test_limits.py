@@ -6,8 +6,8 @@ import pytest
 
 from tests.helpers.kit import DATA, command
 
-SIEGE = (DATA / "siege.yaml").read_text(encoding="utf-8")
-MASSIVE = (DATA / "three-a-side.yaml").read_text(encoding="utf-8")
+SIEGE = (DATA / "siege.yaml").read_text()
+MASSIVE = (DATA / "three-a-side.yaml").read_text()
 LAUGHS = "a0: &a0 [x, x, x, x, x, x, x, x, x]\n" + "".join(
     f"a{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 15)
 )
@@ -52,7 +52,7 @@ def refusal(*args):
 def test_a_file_past_a_limit(case, tmp_path):
     verb, text, limit = CASES[case]
     path = tmp_path / ("big.csv" if verb == "roster" else "big.yaml")
-    path.write_text(text, encoding="utf-8")
+    path.write_text(text)
     assert limit in refusal(verb, path, *["--system", "cinematic"] * (verb == "roster"))
 
 
@@ -62,7 +62,7 @@ def test_too_many_dice():
 
 def test_a_file_at_the_limits_plays(tmp_path):
     troops = "".join(f"      - {{name: T{n}, count: 1000000000, constitution: 1}}\n" for n in range(997))
-    (tmp_path / "big.yaml").write_text(SIEGE.replace("    troops:\n", "    troops:\n" + troops), encoding="utf-8")
+    (tmp_path / "big.yaml").write_text(SIEGE.replace("    troops:\n", "    troops:\n" + troops))
     assert (
         "T996: 100,000,000 lost" in command("play", tmp_path / "big.yaml", "--dice", "1," * 2001, "--rounds", 1).stdout
     )

@@ -29,7 +29,7 @@ def test_nbval_fails_when_something_is_broken(tmp_path, file, sound, broken, com
     for folder in ("battlebook", "scenarios"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     source = tmp_path / "battlebook/systems/cinematic" / file
-    source.write_text(source.read_text(encoding="utf-8").replace(sound, broken), encoding="utf-8")
+    source.write_text(source.read_text().replace(sound, broken))
     notebook = nbformat.read(ROOT / "notebooks/cinematic.ipynb", 4)
     # Without the table's odds, nothing is compiled.
     notebook.cells.insert(0, new_code_cell(NO_ODDS))

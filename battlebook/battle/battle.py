@@ -49,7 +49,7 @@ class Battle(SavedBattle):
                 run.finish_stage(pace, self.last_round)
         return list(pace.faces)
 
-    def play(self, rounds: int | None = None, dice: Faces = ()) -> "Battle":
+    def play(self, rounds: int | None = None, dice: Faces = ()) -> Battle:
         """Plays that many rounds, or to the end, with the suggested choices. Given dice are used first."""
         self.play_through(self.last_round if rounds is None else self.now.rounds_played + rounds, dice)
         return self
@@ -247,7 +247,7 @@ class Battle(SavedBattle):
                 self.timeline.redo()
                 self._changed()
 
-    def branch(self, steps: int | None = None) -> "Battle":
+    def branch(self, steps: int | None = None) -> Battle:
         """An unsaved copy, cut back to that many steps. Played on, it meets the same dice and choices."""
         with self.lock:
             if steps is not None and not 0 <= steps <= len(self.steps):

@@ -17,6 +17,7 @@ from battlebook.engine.interpreter import round_of, split_key
 from battlebook.engine.keyed_dice import salt
 from battlebook.engine.state import Actor, Playable, State
 from battlebook.engine.system import System, system_named
+lazy from battlebook.engine.compiler.kernel import kernel
 
 LEAST_TRIALS = 24
 USUAL_SIZE = 24  # Units, heroes or characters. More get fewer trials, by number and not by the clock, so a seed holds.
@@ -108,8 +109,6 @@ class CommandedPosition(Position):
         """The desk as one battle leaves it, and that battle's results."""
         if hindrance := self.hindrance:
             raise BattlebookError(f"The commander cannot play, because {hindrance}")
-        from battlebook.engine.compiler.kernel import kernel
-
         out = np.zeros((MEASURES + len(self.measures), 1), np.int64)
         start = self._start()
         desk = self._empty_desk(self._trials) if only_now else self._hurried_desk.copy()

@@ -1,6 +1,6 @@
 """The commander at the table: its answers to a side's open choices, each with a reason."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from battlebook.battle.position import Position
 from battlebook.battle.readable import ReadableBattle
@@ -8,9 +8,7 @@ from battlebook.battle.simulation import Odds, Tally, estimate, margin
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.interpreter import Question
 from battlebook.engine.scenario import Scenario
-
-if TYPE_CHECKING:
-    from battlebook.battle.commanded import CommandedPosition
+lazy from battlebook.battle.commanded import CommandedPosition
 
 # Never the battle's own seed, so that nothing about its dice can bear on a choice.
 SEARCH_SEED = 0
@@ -59,8 +57,6 @@ class Commander:
     """It takes all that it needs from the battle when it is made, and so can think while play goes on."""
 
     def __init__(self, battle: ReadableBattle, side: int, keep_picks: bool) -> None:
-        from battlebook.battle.commanded import CommandedPosition
-
         self.system = battle.system
         self.side = side
         with battle.lock:
@@ -123,9 +119,7 @@ def side_number(sides: list[str], name: str | None) -> int:
     raise BattlebookError(f"There is no side called '{name}'. {did_you_mean(str(name), sides)}")
 
 
-def played_well_from(source: Scenario | ReadableBattle, side: str | None = None) -> "CommandedPosition":
-    from battlebook.battle.commanded import CommandedPosition
-
+def played_well_from(source: Scenario | ReadableBattle, side: str | None = None) -> CommandedPosition:
     if not isinstance(source, Scenario | ReadableBattle):
         raise BattlebookError("Odds need a scenario or a battle. Read a file with battlebook.load first.")
     if isinstance(source, Scenario):

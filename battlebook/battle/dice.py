@@ -5,6 +5,8 @@ import re
 from collections import deque
 from collections.abc import Iterable
 
+lazy import icepool
+
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted
 from battlebook.engine.notation import Expression, Throw
@@ -41,8 +43,6 @@ def roll(expression: Expression, dice: Faces = (), seed: int | None = None) -> T
 
 def exact_chances(expression: Expression) -> dict[int, float] | None:
     """The chance of each total, or None if there are too many to work out at once."""
-    import icepool
-
     kept = [pool for pool in expression.pools if pool.keep < pool.number]
     work = (expression.highest - expression.lowest) ** 2 + sum((p.number * p.sides) ** 2 * p.keep**2 for p in kept)
     if work > MAX_WORK:

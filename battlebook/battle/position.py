@@ -2,7 +2,10 @@
 
 import threading
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import numpy as np
+lazy from numpy.typing import NDArray
 
 from battlebook.battle.readable import ReadableBattle
 from battlebook.engine.compiler.cache import compile_apart
@@ -14,10 +17,8 @@ from battlebook.engine.keyed_dice import salt, stream
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.state import State
 from battlebook.engine.system import Measure, System, system_named
-
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+lazy from battlebook.engine.compiler.kernel import kernel
+lazy from battlebook.engine.compiler.own_rules import address_of
 
 OUTCOME, ROUNDS, MEASURES = 0, 1, 2  # The rows of `Position.fight`.
 SLOW_BATCH = 8
@@ -34,8 +35,6 @@ class Position:
     batch = 1  # How many battles a thread takes at a time. Whoever fights them keeps this up to date.
 
     def __init__(self, system: System[Any], state: State, last_round: int, given: dict[str, int] | None = None):
-        import numpy as np
-
         self._state, self._given = state, given or {}
         self.system = system.name
         self.last_round = last_round
@@ -57,7 +56,7 @@ class Position:
         self._own_rules = [(packed.place(own, "_changes"), packed.place(own, "_address")) for own in state.own_rules]
 
     @staticmethod
-    def of(source: "Scenario | ReadableBattle | Position") -> "Position":
+    def of(source: Scenario | ReadableBattle | Position) -> Position:
         if isinstance(source, Position):
             return source
         if isinstance(source, Scenario):
@@ -80,7 +79,7 @@ class Position:
         if problem := _compiler_problem(system_named(self.system), self.commanded):
             return problem
         for rule in in_force(self._state).values():
-            if not _address(rule):
+            if not address_of(rule):
                 return (
                     f"the house rule {rule.name} cannot be compiled. To be quick, a rule may use whole numbers, "
                     "arithmetic and if, but no names or other text, and no functions of your own."
@@ -97,10 +96,8 @@ class Position:
         """How many battles take only a moment, judged by size and not by the clock, for figures that must repeat."""
         return SLOW_BATCH if self.why_slow else max(8, min(2500, 10**9 // len(self._words) ** 2))
 
-    def fight(self, seed: int, first: int, battles: int) -> "NDArray[np.int64]":
+    def fight(self, seed: int, first: int, battles: int) -> NDArray[np.int64]:
         """A column for each battle: its outcome (an index into `outcomes`), its rounds, then each measure."""
-        import numpy as np
-
         if type(self._state) is not system_named(self.system).state:
             raise BattlebookError(
                 f"The system '{self.system}' has been defined again. Start or open the battle afresh."
@@ -114,7 +111,7 @@ class Position:
         out[ROUNDS, undecided] = self.last_round
         return out
 
-    def decided(self, results: "NDArray[np.int64]") -> "NDArray[np.bool_]":
+    def decided(self, results: NDArray[np.int64]) -> NDArray[np.bool_]:
         """Which of those battles came to an end. Only they have a length, and a count of the dead."""
         decided: NDArray[np.bool_] = results[OUTCOME] != len(self.outcomes) - 1
         return decided
@@ -125,20 +122,16 @@ class Position:
     def _fight(self, out: Any, seed_salt: int, first: int) -> None:
         (self._fight_in_python if self.hindrance else self._fight_compiled)(out, seed_salt, first)
 
-    def _start(self) -> "NDArray[np.int64]":
+    def _start(self) -> NDArray[np.int64]:
         """The words, with this process's address of each house rule."""
         start = self._words.copy()
         for place, rule in in_force(self._state).items():
             changes, address = self._own_rules[place]
             start[changes] = salt(rule.changes)
-            start[address] = _address(rule) or 0
+            start[address] = address_of(rule) or 0
         return start
 
     def _fight_compiled(self, out: Any, seed_salt: int, first: int) -> None:
-        import numpy as np
-
-        from battlebook.engine.compiler.kernel import kernel
-
         # Some processors copy slowly unless both ends are aligned alike, and lie at different places in their pages.
         # The padding also keeps two threads' battles out of one cache line.
         size = len(self._words)
@@ -192,19 +185,11 @@ def warm_up(system: System[Any], commanded: bool = False) -> None:
 @cache
 def _compiler_problem(system: System[Any], commanded: bool) -> str:
     try:
-        from battlebook.engine.compiler.kernel import kernel
-
         kernel(system.name, commanded)
     except Exception as error:
         cause = " ".join(str(error).split())[:200]
         return f"Numba could not compile the rules on this computer ({type(error).__name__}: {cause})."
     return ""
-
-
-def _address(rule: Any) -> int | None:
-    from battlebook.engine.compiler.own_rules import address_of
-
-    return address_of(rule)
 
 
 def _watched(state: State, measures: list[Measure]) -> list[Measure]:

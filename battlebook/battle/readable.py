@@ -1,7 +1,9 @@
 """Reading a battle: where it stands, what it waits for, and its history."""
 
 import threading
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import pandas as pd
 
 from battlebook.battle.run import Outlook, Run
 from battlebook.battle.timeline import Step, Timeline
@@ -10,9 +12,6 @@ from battlebook.engine.log import Line
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row, Stage
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class ReadableBattle:
@@ -112,12 +111,12 @@ class ReadableBattle:
         return [line for step in self.steps for line in step.lines]
 
     @property
-    def forces(self) -> "pd.DataFrame":
+    def forces(self) -> pd.DataFrame:
         """A row for each troop type, unit or character, as they stand."""
         return _frame(self.system.rows(self.now))
 
     @property
-    def history(self) -> "pd.DataFrame":
+    def history(self) -> pd.DataFrame:
         """`forces` at the start (round 0) and after each round."""
         rounds = self.rounds().items()
         return _frame(
@@ -125,7 +124,7 @@ class ReadableBattle:
         )
 
     @property
-    def log(self) -> "pd.DataFrame":
+    def log(self) -> pd.DataFrame:
         """A row for each line of the log."""
         rows = [
             {"round": line.round, "rule": line.rule, "text": line.text}
@@ -135,7 +134,7 @@ class ReadableBattle:
         return _frame(rows, ["round", "rule", "text", "arithmetic", "secret"])
 
     @property
-    def rolls(self) -> "pd.DataFrame":
+    def rolls(self) -> pd.DataFrame:
         """A row for each check."""
         columns = ["round", "name", "roll", "sides", "faces", "bonus", "total"]
         rows = [
@@ -165,7 +164,5 @@ class ReadableBattle:
         return render("engine/summary.html", title=self.scenario.title, subtitle=subtitle, text=self.prompt, rows=rows)
 
 
-def _frame(rows: list[Any], columns: list[str] | None = None) -> "pd.DataFrame":
-    import pandas as pd
-
+def _frame(rows: list[Any], columns: list[str] | None = None) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns)

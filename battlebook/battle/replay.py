@@ -20,12 +20,12 @@ class Depth:
     steps: int = 0
     rolls: int = 0
 
-    def after(self, step: Step) -> "Depth":
+    def after(self, step: Step) -> Depth:
         if not step.played:
             return self
         return Depth(self.steps + step.span, self.rolls + sum(len(line.rolls) for line in step.lines))
 
-    def reaches(self, other: "Depth") -> bool:
+    def reaches(self, other: Depth) -> bool:
         return self.steps >= other.steps and self.rolls >= other.rolls
 
 

@@ -8,7 +8,9 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
+
+lazy import numpy as np
 
 from battlebook.battle.position import MEASURES, OUTCOME, ROUNDS, Position
 from battlebook.battle.readable import ReadableBattle
@@ -17,7 +19,6 @@ from battlebook.engine.log import counted
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
 
-T = TypeVar("T")
 ON_THE_FIELD = "(by the usual rules)"
 Z95 = 1.959964
 MAX_BATTLES = 1_000_000_000
@@ -32,7 +33,7 @@ def check_battles(battles: int) -> int:
     return int(battles)
 
 
-def in_batches(
+def in_batches[T](
     work: Callable[[int, int], T], first: int, battles: int, position: Position, threads: int | None = None
 ) -> Iterator[T]:
     """`work(first, count)` for each batch of battles, in order. Batches are sized by the clock, so Ctrl-C is prompt."""
@@ -61,7 +62,7 @@ def in_batches(
             raise
 
 
-class Trial(Generic[T]):
+class Trial[T]:
     """An estimate that sharpens as more battles are fought."""
 
     def __init__(self, position: Position, seed: int, threads: int | None = None) -> None:
@@ -154,8 +155,6 @@ class Tally(Trial[Odds]):
     _lengths: Any = 0
 
     def fight(self, battles: int) -> Odds:
-        import numpy as np
-
         position = self.position
 
         def work(first: int, count: int) -> tuple[Any, Any, Any]:

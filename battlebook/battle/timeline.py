@@ -71,7 +71,7 @@ class Timeline:
         """How many steps there are up to the end of that round."""
         return bisect_right(self.steps, round_, key=lambda step: step.round)
 
-    def copy(self) -> "Timeline":
+    def copy(self) -> Timeline:
         """One that shares the actions that stand, with nothing to redo."""
         other = Timeline(self.start)
         other.steps = self.steps[:]

@@ -1,19 +1,15 @@
 """Exact chances, for the line that says what a roll needs."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
+
+lazy import icepool
 
 from battlebook.engine.log import Roll, percent
 from battlebook.engine.verbs import Dice
 
-if TYPE_CHECKING:
-    import icepool
-
 
 @lru_cache(maxsize=256)
-def distribution(dice: Dice) -> "icepool.Die[int]":
-    import icepool
-
+def distribution(dice: Dice) -> icepool.Die[int]:
     if not dice.number:
         return icepool.Die([0])
     die = icepool.d(dice.sides)
@@ -34,7 +30,7 @@ def beats(dice: Dice, other: Dice, by: int) -> float:
 
 
 @lru_cache(maxsize=64)
-def _lead(dice: Dice, other: Dice) -> "icepool.Die[int]":
+def _lead(dice: Dice, other: Dice) -> icepool.Die[int]:
     return distribution(dice) - distribution(other)
 
 

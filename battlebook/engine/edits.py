@@ -10,7 +10,7 @@ from pydantic import Field, StringConstraints, TypeAdapter, ValidationError
 from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.log import Said, openly
 from battlebook.engine.model import MAX_LIST, Model, Name, Whole, explain, keyword
-from battlebook.engine.state import A, Actor, Editable, State, editables, field_types, words
+from battlebook.engine.state import Actor, Editable, State, editables, field_types, words
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,7 @@ def _shown(value: object) -> str:
     return words(value) if isinstance(value, IntEnum) else str(value) or "none"
 
 
-def joining(newcomer: A, others: list[A]) -> None:
+def joining[A: Actor](newcomer: A, others: list[A]) -> None:
     """Adds a newcomer to a list, unless they could not be told from someone in it."""
     if any(newcomer.name.casefold() == other.name.casefold() or newcomer.key == other.key for other in others):
         raise BattlebookError(f"The name '{newcomer.name}' is taken. Choose another.")

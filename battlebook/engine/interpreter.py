@@ -8,7 +8,7 @@ from battlebook.engine.house_rules import Check, HouseRule, in_force, title_of
 from battlebook.engine.keyed_dice import ASKS_A_ROUND, face, salt, serial, ticket
 from battlebook.engine.log import Line, Roll, minus
 from battlebook.engine.state import Actor, State
-from battlebook.engine.verbs import Answer, Dice, Term
+from battlebook.engine.verbs import Dice, Term
 from battlebook.engine.wording import Option, Wording
 
 
@@ -69,7 +69,7 @@ class Interpreter:
         self.rolls.append(roll)
         return roll.total
 
-    def choose(self, state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
+    def choose[Answer: int](self, state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
         label, rule, quiet, options = self.wording.choices[what]
         key, _ = _next_key(state, who, what)
         question = Question(key, what, who, label, rule, int(suggestion), None, options(state, who), quiet)
@@ -127,7 +127,7 @@ def foreseen(state: State, wording: Wording, rolling: Callable[[], object]) -> R
 class Unattended(Interpreter):
     """For odds that cannot be compiled: it takes every suggestion, and words nothing."""
 
-    def choose(self, state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
+    def choose[Answer: int](self, state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
         key, _ = _next_key(state, who, what)
         return type(suggestion)(self.ask(Question(key, what, who, "", "", int(suggestion))))
 

@@ -38,11 +38,11 @@ class Said(NamedTuple):
     moments: tuple[Moment, ...] = ()
     routine: bool = False
 
-    def marking(self, *moments: Moment) -> "Said":
+    def marking(self, *moments: Moment) -> Said:
         """With those for the recap, which hears only of lines that the players heard."""
         return self._replace(moments=self.moments + moments)
 
-    def in_passing(self, routine: bool = True) -> "Said":
+    def in_passing(self, routine: bool = True) -> Said:
         """As a routine line, which the report leaves out."""
         return self._replace(routine=routine)
 

@@ -2,13 +2,11 @@
 
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy import jinja2
 
 from battlebook.engine.log import counted, minus, percent, signed
-
-if TYPE_CHECKING:
-    import jinja2
-
 
 PACKAGE = Path(__file__).parent.parent
 
@@ -19,9 +17,7 @@ def resource(name: str) -> str:
 
 
 @cache
-def _templates() -> "jinja2.Environment":
-    import jinja2
-
+def _templates() -> jinja2.Environment:
     templates = jinja2.Environment(
         loader=jinja2.FunctionLoader(resource),
         autoescape=True,

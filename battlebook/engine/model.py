@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Protocol, TypeVar
+from typing import Annotated, Any, Protocol
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
@@ -51,10 +51,7 @@ class Named(Protocol):
     def name(self) -> str: ...
 
 
-Names = TypeVar("Names", bound=Sequence[Named])
-
-
-def unique(items: Names) -> Names:
+def unique[Names: Sequence[Named]](items: Names) -> Names:
     seen = set()
     for index, item in enumerate(items):
         if item.name.casefold() in seen:

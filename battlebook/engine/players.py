@@ -69,14 +69,14 @@ class Sheet:
         return list(dict.fromkeys(figure.label for entry in self.entries for figure in entry.figures))
 
     @property
-    def brief(self) -> "Sheet":
+    def brief(self) -> Sheet:
         return self._with_only(lambda figure: not figure.detail)
 
     @property
-    def numbers(self) -> "Sheet":
+    def numbers(self) -> Sheet:
         return self._with_only(lambda figure: figure.value is not None)
 
-    def _with_only(self, wanted: Callable[[Figure], bool]) -> "Sheet":
+    def _with_only(self, wanted: Callable[[Figure], bool]) -> Sheet:
         return replace(self, entries=[replace(row, figures=[*filter(wanted, row.figures)]) for row in self.entries])
 
     @property

@@ -22,5 +22,5 @@ class Rulebook:
     rules: dict[str, Rule]
 
     @staticmethod
-    def read(path: Path) -> "Rulebook":
+    def read(path: Path) -> Rulebook:
         return TypeAdapter(Rulebook).validate_python(tomllib.loads(path.read_text(encoding="utf-8")))

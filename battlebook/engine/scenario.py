@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.house_rules import HouseRule
 from battlebook.engine.markup import render
-from battlebook.engine.model import Keyword, Model, Name, Names, Unique, Whole, problem, unique
+from battlebook.engine.model import Keyword, Model, Name, Unique, Whole, problem, unique
 from battlebook.engine.picture import embedded
 from battlebook.engine.state import OwnRule, State, key_of
 from battlebook.engine.switches import set_switches

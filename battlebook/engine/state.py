@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import MISSING, dataclass, field, fields, is_dataclass
 from enum import IntEnum
 from functools import cache
-from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
+from typing import Any, NamedTuple, get_args, get_type_hints
 from urllib.parse import unquote
 
 from battlebook.engine.errors import BattlebookError, did_you_mean
@@ -77,9 +77,6 @@ class Actor:
     told: dict[str, str] = field(default_factory=dict)
 
 
-A = TypeVar("A", bound=Actor)
-
-
 @dataclass(kw_only=True, eq=False)
 class Playable(Actor):
     """A unit, hero or character, whose choices a player may make from a seat."""
@@ -126,10 +123,10 @@ class State(Actor, Interpreted):
     def rounds_played(self) -> int:
         return self.round if self.over else max(0, self.round - 1)
 
-    def every(self, kind: type[A]) -> list[A]:
+    def every[A: Actor](self, kind: type[A]) -> list[A]:
         return [actor for actor in _actors(self) if isinstance(actor, kind)]
 
-    def find(self, name: str, kind: type[A]) -> A:
+    def find[A: Actor](self, name: str, kind: type[A]) -> A:
         """The actor with this key or name; `Side/Name` tells namesakes apart."""
         actors = self.every(kind)
         found = [actor for actor in actors if actor.key == name] or [

@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
@@ -21,7 +21,6 @@ from battlebook.engine.state import Actor, State
 from battlebook.engine.switches import switches
 from battlebook.engine.wording import Wording
 
-S = TypeVar("S", bound=State)
 Row = dict[str, Any]
 Chosen = Mapping[tuple[str, str], int]  # The choices that are settled but not yet played, by actor's key and name.
 
@@ -90,7 +89,7 @@ class Screen:
 
 
 @dataclass(eq=False, kw_only=True)
-class System(Generic[S]):
+class System[S: State]:
     name: str
     rulebook: Rulebook
     scenario: type[Model]  # A subclass of `Scenario`.
@@ -181,7 +180,7 @@ _systems: dict[str, System[Any]] = {}
 _by_state: dict[type, System[Any]] = {}  # Also those that have been replaced, whose battles may still be open.
 
 
-def register(system: System[S]) -> System[S]:
+def register[S: State](system: System[S]) -> System[S]:
     """Makes a system known to scenarios, saves and screens. It replaces an earlier one of its name."""
     if system.name != keyword(system.name):
         raise BattlebookError(f"A system's name is in small letters, with no spaces: try '{keyword(system.name)}'.")

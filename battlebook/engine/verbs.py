@@ -5,12 +5,9 @@ At the table they ask and log. In compiled odds they draw a die, take the sugges
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from battlebook.engine.state import Actor, Cell, State
-
-F = TypeVar("F", bound=Callable[..., Any])
-Answer = TypeVar("Answer", bound=int)
 
 RULES: list[Callable[..., Any]] = []
 
@@ -37,7 +34,7 @@ class Bonus(Protocol):
 Term = tuple[str, int] | Sequence[Bonus]
 
 
-def rule(function: F) -> F:
+def rule[F: Callable[..., Any]](function: F) -> F:
     """Marks a function that is also compiled for odds."""
     RULES.append(function)
     return function
@@ -48,7 +45,7 @@ def check(state: State, what: str, who: Actor, dice: Dice, *terms: Term) -> int:
     return state.interpreter.check(state, what, who, dice, terms)  # type: ignore[no-any-return]
 
 
-def choose(state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
+def choose[Answer: int](state: State, what: str, who: Actor, suggestion: Answer) -> Answer:
     """A decision: a whole number, a flag or an `IntEnum`, of the same type as the doctrine's suggestion."""
     return state.interpreter.choose(state, what, who, suggestion)  # type: ignore[no-any-return]
 

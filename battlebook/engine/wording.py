@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple, get_type_hints
 
 from battlebook.engine.log import Roll, Said
-from battlebook.engine.verbs import F
 
 
 class Option(NamedTuple):
@@ -47,14 +46,14 @@ class Wording:
     choices: dict[str, ChoiceWording] = field(default_factory=dict)
     notes: dict[str, NoteWording] = field(default_factory=dict)
 
-    def joined(self, other: "Wording") -> "Wording":
+    def joined(self, other: Wording) -> Wording:
         return Wording(self.rolls | other.rolls, self.choices | other.choices, self.notes | other.notes)
 
-    def roll(self, label: str, rule: str) -> Callable[[F], F]:
+    def roll[F: Callable[..., Any]](self, label: str, rule: str) -> Callable[[F], F]:
         """For `(state, who, roll)`, which says what the dice must show."""
         return _register(self.rolls, lambda need: RollWording(label, rule, need))
 
-    def choice(self, label: str, rule: str, quiet: bool = False) -> Callable[[F], F]:
+    def choice[F: Callable[..., Any]](self, label: str, rule: str, quiet: bool = False) -> Callable[[F], F]:
         """For `(state, who)`, which lists the options.
 
         Play stops for a choice unless it is quiet. The quiet choices of a stage are all offered before its
@@ -62,12 +61,12 @@ class Wording:
         """
         return _register(self.choices, lambda options: ChoiceWording(label, rule, quiet, options))
 
-    def note(self, rule: str) -> Callable[[F], F]:
+    def note[F: Callable[..., Any]](self, rule: str) -> Callable[[F], F]:
         """For `(state, who, *details)`, which gives the line."""
         return _register(self.notes, lambda say: NoteWording(rule, say))
 
 
-def _register(entries: dict[str, Any], entry: Callable[[Any], object]) -> Callable[[F], F]:
+def _register[F: Callable[..., Any]](entries: dict[str, Any], entry: Callable[[Any], object]) -> Callable[[F], F]:
     def register(function: F) -> F:
         entries[function.__name__] = entry(function)
         return function

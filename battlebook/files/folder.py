@@ -30,11 +30,11 @@ class Folder:
     root: Path
 
     @staticmethod
-    def here() -> "Folder":
+    def here() -> Folder:
         return Folder(gm_folder())
 
     @staticmethod
-    def at(root: Path | None) -> "Folder":
+    def at(root: Path | None) -> Folder:
         """That folder, or else the notebook's. Ask each time: the notebook's can be renamed while it runs."""
         return Folder(root) if root else Folder.here()
 

@@ -22,13 +22,13 @@ class Shape:
     nullable: bool = False
     default: Any = None  # As plain data.
     options: tuple[str, ...] = ()
-    parts: "dict[str, Shape]" = field(default_factory=dict)  # A group's keys. Any other container's is "item".
+    parts: dict[str, Shape] = field(default_factory=dict)  # A group's keys. Any other container's is "item".
     model: type[BaseModel] | None = None
     title: str = ""
     marks: tuple[Any, ...] = ()  # Whatever it is annotated with, such as its bounds.
 
     @property
-    def item(self) -> "Shape":
+    def item(self) -> Shape:
         return self.parts["item"]
 
     @property
@@ -47,7 +47,7 @@ class Shape:
     def high(self) -> float:
         return next((mark.le for mark in self.marks if hasattr(mark, "le")), MAX_STAT)
 
-    def at(self, place: Place) -> "Shape":
+    def at(self, place: Place) -> Shape:
         shape = self
         for step in place:
             shape = shape.parts[str(step)] if shape.kind == "group" else shape.item

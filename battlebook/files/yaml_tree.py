@@ -21,7 +21,7 @@ TOO_DEEP = f"nested too deep; the limit is {MAX_DEPTH} levels"
 @dataclass
 class Node:
     line: int
-    value: "str | list[Node] | dict[str, Node] | None"
+    value: str | list[Node] | dict[str, Node] | None
     size: int = 1  # With aliases expanded.
     height: int = 0
     inline: bool = False  # A list or a set of keys, in brackets on one line.

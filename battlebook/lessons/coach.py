@@ -40,7 +40,7 @@ class GuidedBattle(Group):
         for widget in old:
             discard(widget)
 
-    def new_coach(self) -> "Coach":
+    def new_coach(self) -> Coach:
         return Coach(self)
 
 

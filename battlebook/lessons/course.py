@@ -9,7 +9,6 @@ from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.log import Line, minus
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import system_named
-from battlebook.engine.verbs import F
 from battlebook.files.folder import KIT
 from battlebook.files.scenarios import load, validate
 from battlebook.lessons.bench import Bench, Control, Dials
@@ -49,18 +48,20 @@ class Course:
         # By part, the results that the prose above it gives in bold, worked out by the rules.
         self.facts: dict[str, Callable[[], Sequence[int | str]]] = {}
 
-    def bench(self, *rules: str, axes: tuple[str, str] | None = None, **controls: Control) -> Callable[[F], F]:
+    def bench[F: Callable[..., Any]](
+        self, *rules: str, axes: tuple[str, str] | None = None, **controls: Control
+    ) -> Callable[[F], F]:
         """For a function from the controls' values to a `Shown`. Its defaults are where they start."""
         return self._adding(lambda play: Bench(Dials(example(self.first), rules, play, controls, axes)))
 
-    def quiz(self, *cases: tuple[Any, ...]) -> Callable[[F], F]:
+    def quiz[F: Callable[..., Any]](self, *cases: tuple[Any, ...]) -> Callable[[F], F]:
         """For a function from one case to an `Exercise`."""
         return self._adding(lambda ask: Quiz([partial(ask, *case) for case in cases]))
 
     def odds(self, name: str, scenario: Callable[[], Scenario], *knobs: str) -> None:
         self.parts[name] = lambda: HouseRuleOdds(scenario(), knobs)
 
-    def _adding(self, widget: Callable[[Any], Any]) -> Callable[[F], F]:
+    def _adding[F: Callable[..., Any]](self, widget: Callable[[Any], Any]) -> Callable[[F], F]:
         def add(function: F) -> F:
             self.parts[function.__name__] = partial(widget, function)
             return function

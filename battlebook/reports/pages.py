@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
+lazy import vl_convert
 
 from battlebook.battle import Battle
 from battlebook.charts.style import to_spec
@@ -106,16 +107,12 @@ def _own_fortunes(battle: Battle) -> str:
 
 
 def _svg(chart: Any, width: int) -> Markup:
-    import vl_convert
-
     size = {"width": width, "height": 240, "autosize": {"type": "fit", "contains": "padding"}}
     return Markup(vl_convert.vegalite_to_svg(to_spec(chart) | size, allowed_base_urls=[]))
 
 
 def _png(svg: str) -> bytes:
     """Chats and Markdown viewers refuse an SVG."""
-    import vl_convert
-
     on_white = re.sub(r"(<svg[^>]*>)", r'\1<rect width="100%" height="100%" fill="white"/>', printable(svg), count=1)
     return vl_convert.svg_to_png(on_white, scale=1.5)
 

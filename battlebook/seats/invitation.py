@@ -20,7 +20,7 @@ from battlebook.seats.server import Server
 
 # Each is called with a battle, whenever there is news of its invitation.
 followers: list[Callable[[Battle], object]] = []
-open_invitations: list["Invitation"] = []
+open_invitations: list[Invitation] = []
 _earlier_keys = WeakKeyDictionary[Battle, Keys]()  # For battles that have no save to keep them beside.
 
 
@@ -104,7 +104,7 @@ class Invitation:
         self.notice = notice
         self._announce()
 
-    def __enter__(self) -> "Invitation":
+    def __enter__(self) -> Invitation:
         return self
 
     def __exit__(self, *error: object) -> None:

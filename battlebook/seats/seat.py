@@ -122,7 +122,7 @@ class Moment:
                 found.setdefault((sheet.side, entry.name), []).append(entry)
         return found
 
-    def seat(self, player: str) -> "Seat | None":
+    def seat(self, player: str) -> Seat | None:
         """None if they have nothing in this battle."""
         return next((Seat(self, name) for name in self.players if name.casefold() == player.casefold()), None)
 

@@ -44,7 +44,7 @@ class Knob:
     options: tuple[Value, ...] = ()  # Of a switch.
     ranked: bool = True
     geometry: bool = False  # A position, size or shape. It is in no list, but can be turned by its name.
-    parts: "tuple[Knob, ...]" = ()  # The scenario's knobs that this one turns together.
+    parts: tuple[Knob, ...] = ()  # The scenario's knobs that this one turns together.
     scales: bool = False  # It is a percentage of each part. Otherwise it is added to each.
     of_side: bool = False  # It is one number, but it bears on the whole side.
 
@@ -73,7 +73,7 @@ class Knob:
     def step(self) -> float:
         return 0.01 if self.high <= 1 and isinstance(self.value, float) else 1
 
-    def spread(self, value: Value) -> "list[tuple[Knob, Value]]":
+    def spread(self, value: Value) -> list[tuple[Knob, Value]]:
         """What each of its parts becomes, if that is anything new."""
         if type(value) is not int or not self.low <= value <= self.high:
             raise BattlebookError(f"{self.title} should be a whole number from {self.low:,} to {self.high:,}.")

@@ -83,7 +83,7 @@ def measure_points(
     """For each point: its values, its chance and margin, and its problem."""
     total = math.prod(map(len, axes.values()))
 
-    def begin(point: tuple[Value, ...]) -> tuple[tuple[Value, ...], "Future[Chance] | Chance | str"]:
+    def begin(point: tuple[Value, ...]) -> tuple[tuple[Value, ...], Future[Chance] | Chance | str]:
         try:
             position = subject.position(dict(zip(axes, point, strict=True)))
         except BattlebookError as error:
@@ -108,5 +108,5 @@ def measure_points(
     return rows
 
 
-def _result(task: "Future[Chance] | Chance") -> Chance:
+def _result(task: Future[Chance] | Chance) -> Chance:
     return task if isinstance(task, Chance) else task.result()

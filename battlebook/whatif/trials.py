@@ -48,14 +48,14 @@ class Goal(NamedTuple):
     outcomes: list[str]
 
     @staticmethod
-    def of(position: Position, outcome: str | None) -> "Goal":
+    def of(position: Position, outcome: str | None) -> Goal:
         known = goals(position)
         for name, outcomes in known.items():
             if outcome is None or printable(name).casefold() == printable(outcome).casefold():
                 return Goal(name, outcomes)
         raise BattlebookError(f"There is no outcome called '{outcome}'. {did_you_mean(str(outcome), known)}")
 
-    def chance_in(self, odds: Odds) -> "Chance":
+    def chance_in(self, odds: Odds) -> Chance:
         chance = sum(odds.outcomes.get(name, 0) for name in self.outcomes)
         return Chance(chance, 0 if odds.certain else margin(chance, odds.battles))
 

@@ -35,7 +35,7 @@ class Subject:
         self.words = words_for(self.baseline.system)
 
     @staticmethod
-    def of(source: "Source") -> "Subject":
+    def of(source: Source) -> Subject:
         return source if isinstance(source, Subject) else Subject(source)
 
     @cached_property

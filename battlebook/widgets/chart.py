@@ -9,6 +9,7 @@ from typing import Any
 import altair as alt
 import anywidget
 import traitlets
+lazy import vl_convert
 
 from battlebook.battle import Battle
 from battlebook.battle.atomic import replacing
@@ -28,8 +29,6 @@ def vega_library() -> bytes:
     path = cache_folder() / f"vega-{vega_lite}-{version('vl-convert-python')}.js"
     with suppress(OSError):
         return path.read_bytes()
-    import vl_convert
-
     script = vl_convert.javascript_bundle(vl_version=vega_lite).encode()  # type: ignore[call-arg]
     with suppress(OSError), replacing(path) as partial:
         partial.write_bytes(script)

@@ -1,7 +1,7 @@
 """The table screen: five places, each holding the parts that it is given or else the usual ones."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 import altair as alt
 import ipywidgets
@@ -25,10 +25,8 @@ from battlebook.widgets.roster import Roster
 from battlebook.widgets.share import Share
 from battlebook.widgets.whatif.background import Advice
 
-T = TypeVar("T")
 
-
-def parts_of(widget: Any, kind: type[T]) -> list[T]:
+def parts_of[T](widget: Any, kind: type[T]) -> list[T]:
     return [part for part in within(widget) if isinstance(part, kind)]
 
 
@@ -92,7 +90,7 @@ class TableScreen(Group):
                 self.add_class(f"bb-no-{name}")
         introduce(self, battle)
 
-    def part(self, kind: type[T]) -> T:
+    def part[T](self, kind: type[T]) -> T:
         """The first part of that kind, wherever it was put."""
         for part in parts_of(self, kind):
             return part

@@ -11,6 +11,7 @@ from battlebook.battle.commander import played_well_from
 from battlebook.battle.simulation import Tally, estimate, margin
 from battlebook.engine.scenario import Scenario
 from battlebook.widgets.worker import THREADS, Job, Worker
+lazy from battlebook.whatif.trials import Goal
 
 LEAST_BATTLES = 10  # Fewer say nothing.
 MOST_BATTLES = 400
@@ -59,8 +60,6 @@ class WellPlayed:
         yield lambda: None
         system = source.system if isinstance(source, Battle) else source.rule_system
         yield from self.worker.warm_up(system, commanded=True)
-        from battlebook.whatif.trials import Goal
-
         yield lambda: None
         position = played_well_from(source)
         self.worker.fights(position)

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 
 # Altair looks into NumPy if it is loaded, and fails if it finds a job halfway through importing it.
 import numpy  # noqa: F401
@@ -18,7 +18,6 @@ from battlebook.engine.compiler.cache import is_cached
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import System, system_named
 
-T = TypeVar("T")
 # A first estimate stops at whichever comes first, the battles or the seconds; so does its sharpening.
 QUICK, QUICK_SECONDS = 10_000, 0.03
 SHARP, SHARP_SECONDS = 100_000, 3.0
@@ -92,7 +91,7 @@ class Worker:
         yield partial(show, tally.fight_for(QUICK_SECONDS, QUICK))
         return tally
 
-    def sharpen(self, trial: Trial[T], show: Callable[[T], object]) -> Job:
+    def sharpen[T](self, trial: Trial[T], show: Callable[[T], object]) -> Job:
         """For a job: more battles, in slices short enough that a newer job is never kept waiting."""
         deadline = time.monotonic() + SHARP_SECONDS
         while trial.battles < SHARP and time.monotonic() < deadline:

@@ -132,7 +132,7 @@ def test_a_newer_save_is_refused(battle):
 def test_saves_from_version_0_1_0_open_whole_and_play_on(system, tmp_path):
     """Never remake these files: every later release must open them as they are."""
     stored = DATA / "saves-0.1.0" / f"{system}.battle"
-    expected = json.loads(stored.with_suffix(".json").read_text(encoding="utf-8"))
+    expected = json.loads(stored.with_suffix(".json").read_text())
     battle = Battle.open(shutil.copyfile(stored, tmp_path / stored.name))
     assert battle.log["text"].tolist() == expected["log"]
     assert json.loads(battle.forces[list(expected["forces"])].to_json()) == expected["forces"]

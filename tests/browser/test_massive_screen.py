@@ -14,7 +14,7 @@ from tests.helpers.massive_map import PNG
 def test_a_battle_in_the_browser(lab):
     path = lab.folder / "scenarios" / "toll-road.yaml"
     image = f"image: 'data:image/png;base64,{base64.b64encode(PNG).decode()}', width"
-    path.write_text(path.read_text(encoding="utf-8").replace("{width", "{" + image), encoding="utf-8")
+    path.write_text(path.read_text().replace("{width", "{" + image))
     page = lab.open("massive")
     main, log = page.locator(".bb-next"), page.get_by_role("log")
 

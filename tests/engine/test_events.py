@@ -144,7 +144,7 @@ def test_a_deadline_and_an_arrival_are_knobs_and_rewind_keeps_events():
     ],
 )
 def test_a_mistake_is_refused_with_its_line(old, new, message):
-    text = (DATA / "relief.yaml").read_text(encoding="utf-8")
+    text = (DATA / "relief.yaml").read_text()
     assert old in text
     with pytest.raises(BattlebookError, match=message):
         loads(text.replace(old, new))

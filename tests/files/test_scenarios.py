@@ -11,7 +11,7 @@ from battlebook import BattlebookError
 from battlebook.files.scenarios import loads
 from tests.helpers.kit import DATA, ROOT, SCENARIOS, example
 
-SIEGE = (DATA / "siege.yaml").read_text(encoding="utf-8")
+SIEGE = (DATA / "siege.yaml").read_text()
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_name_stays_text(name):
     st.sampled_from(SCENARIOS), st.floats(0, 1), st.integers(0, 12), st.text("-:{}[],&*!|>#'\"\n 019aA<.", max_size=6)
 )
 def test_a_mangled_file_starts_a_battle_or_is_refused(path, where, cut, junk):
-    text = path.read_text(encoding="utf-8")
+    text = path.read_text()
     at = int(where * len(text))
     with suppress(BattlebookError):
         assert battlebook.Battle(loads(text[:at] + junk + text[at + cut :])).prompt

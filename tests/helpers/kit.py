@@ -14,7 +14,7 @@ DATA = ROOT / "tests" / "data"
 SCENARIOS = [
     path
     for path in sorted([*ROOT.glob("scenarios/*.yaml"), *DATA.glob("*.yaml")])
-    if any(f"system: {name}" in path.read_text(encoding="utf-8") for name in system_names())
+    if any(f"system: {name}" in path.read_text() for name in system_names())
 ]
 SMALL = [each for each in map(battlebook.load, SCENARIOS) if len(each.rule_system.rows(each.start())) <= 12]
 

@@ -133,4 +133,4 @@ def test_the_widget_saves_a_new_file_each_time_with_the_comments(siege, tmp_path
     assert original.read_bytes() == SIEGE.read_bytes()
     assert campaign.written.name == "day-two-2.yaml"
     assert counts(battlebook.load(campaign.written).sides[0]) == {"Swordsmen": 25, "Archers": 20, "Knights": 3}
-    assert campaign.written.read_text(encoding="utf-8").startswith("# The forces")
+    assert campaign.written.read_text().startswith("# The forces")

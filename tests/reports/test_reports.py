@@ -162,7 +162,7 @@ def test_the_command(fought, tmp_path, monkeypatch, capsys):
     fought.branch().save(save)
     before = save.read_bytes()
     assert command("report", save, "--players", "-o", tmp_path / "a.md") == (0, "")
-    assert (tmp_path / "a.md").read_text(encoding="utf-8") == reports.report(fought, players=True, markdown=True)
+    assert (tmp_path / "a.md").read_text() == reports.report(fought, players=True, markdown=True)
     refused = command("report", save, "-o", save)
     assert refused == (2, "That would overwrite a.battle. Choose another name.\n")
     assert save.read_bytes() == before

@@ -157,7 +157,7 @@ def test_the_dice_roller():
 
 @pytest.mark.parametrize("name", ["<b>Bows</b>", "=1+1", "a.b[0]", "NA", "Żołnierze", '"><i x="', "a/b|c"])
 def test_names_stay_text(name):
-    text = (ROOT / "scenarios/dreadaxe-siege.yaml").read_text(encoding="utf-8")
+    text = (ROOT / "scenarios/dreadaxe-siege.yaml").read_text()
     for old in ("Archers", "Castle", "Justin", "War cry", "The Dreadaxe siege"):
         text = text.replace(f": {old}", f": '{name}'")
     screen = battlebook.show(Battle(loads(text), seed=1))

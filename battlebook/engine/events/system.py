@@ -10,11 +10,11 @@ from battlebook.engine.events.rules import EventRules, adopt
 from battlebook.engine.events.state import Event, Eventful
 from battlebook.engine.players import Entry, Figure, Sheet, disclosed
 from battlebook.engine.rulebook import Rulebook
-from battlebook.engine.state import UNDECIDED
-from battlebook.engine.system import Chosen, Measure, S, System, Way
+from battlebook.engine.state import UNDECIDED, State
+from battlebook.engine.system import Chosen, Measure, System, Way
 
 
-def with_events(system: System[S], rules: EventRules) -> System[S]:
+def with_events[S: State](system: System[S], rules: EventRules) -> System[S]:
     """Its state must be `Eventful`, its scenario an `EventfulScenario`, and its `step` must call `round_end(rules)`."""
     assert issubclass(system.state, Eventful)
     adopt(system.state, rules)

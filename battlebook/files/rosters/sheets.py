@@ -89,7 +89,7 @@ def _workbook(data: bytes, name: str) -> dict[str, Sheet]:
         grids = {title: book.get_sheet_by_name(title).to_python(skip_empty_area=False) for title in shown}
     except BattlebookError:
         raise
-    except (zipfile.BadZipFile, zlib.error, expat.ExpatError, CalamineError, RuntimeError, ValueError, EOFError):
+    except zipfile.BadZipFile, zlib.error, expat.ExpatError, CalamineError, RuntimeError, ValueError, EOFError:
         raise BattlebookError(f"{name} is damaged, or is not an XLSX or ODS spreadsheet.") from None
     return {title: _marked(grid, survey.of_sheet(title)) for title, grid in grids.items()}
 

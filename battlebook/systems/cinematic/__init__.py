@@ -1,12 +1,11 @@
 """The Cinematic Battle System, for the Cinematic Unisystem."""
 
 from pathlib import Path
-from typing import Any
 
 from battlebook.engine.events.system import with_events
 from battlebook.engine.players import AllowList
 from battlebook.engine.rulebook import Rulebook
-from battlebook.engine.system import Campaign, Screen, System, register
+from battlebook.engine.system import Campaign, System, register
 from battlebook.systems.cinematic import (
     campaign,
     command,
@@ -23,26 +22,11 @@ from battlebook.systems.cinematic import (
     telling,
     wording,
 )
+lazy from battlebook.systems.cinematic.screen.board import SCREEN
+lazy from battlebook.systems.cinematic.screen.charts import PLOTS
+lazy from battlebook.systems.cinematic.screen.lesson import course
 
 FOLDER = Path(__file__).parent
-
-
-def _screen() -> Screen:
-    from battlebook.systems.cinematic.screen.board import SCREEN
-
-    return SCREEN
-
-
-def _plots() -> list[Any]:
-    from battlebook.systems.cinematic.screen.charts import PLOTS
-
-    return PLOTS
-
-
-def _lesson() -> Any:
-    from battlebook.systems.cinematic.screen.lesson import course
-
-    return course
 
 
 _WITHOUT_EVENTS = System(
@@ -68,8 +52,8 @@ _WITHOUT_EVENTS = System(
     campaign=Campaign(campaign.carry, campaign.RECOVERY, campaign.RECOVERED),
     command=command.COMMAND,
     folder=FOLDER,
-    screen=_screen,
-    plots=_plots,
-    lesson=_lesson,
+    screen=lambda: SCREEN,
+    plots=lambda: PLOTS,
+    lesson=lambda: course,
 )
 SYSTEM = register(with_events(_WITHOUT_EVENTS, events.EVENTS))

@@ -1,13 +1,10 @@
 """What the players may see of a Cinematic battle: all of their own side, and who stands against them."""
 
-from typing import TypeVar
-
 from battlebook.engine.log import minus, signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Secret, Sheet, details, figure
 from battlebook.engine.state import Actor
 from battlebook.systems.cinematic.state import Cinematic, Hero, Modifier, Side, Troop
 
-Fighter = TypeVar("Fighter", Troop, Hero)
 TO_COME = "still to come"
 
 
@@ -24,7 +21,7 @@ def sheets(battle: Cinematic) -> list[Sheet]:
     ]
 
 
-def _known(listed: list[Fighter]) -> list[Fighter]:
+def _known[Fighter: (Troop, Hero)](listed: list[Fighter]) -> list[Fighter]:
     return [who for who in listed if not (who.awaited and who.side)]
 
 

@@ -1,12 +1,11 @@
 """Massive Battle, for D&D 5e."""
 
 from pathlib import Path
-from typing import Any
 
 from battlebook.engine.events.system import with_events
 from battlebook.engine.players import AllowList
 from battlebook.engine.rulebook import Rulebook
-from battlebook.engine.system import Campaign, Screen, System, register
+from battlebook.engine.system import Campaign, System, register
 from battlebook.systems.massive import (
     campaign,
     command,
@@ -25,26 +24,11 @@ from battlebook.systems.massive import (
     warnings,
     wording,
 )
+lazy from battlebook.systems.massive.screen.board import SCREEN
+lazy from battlebook.systems.massive.screen.charts import PLOTS
+lazy from battlebook.systems.massive.screen.lesson import course
 
 FOLDER = Path(__file__).parent
-
-
-def _screen() -> Screen:
-    from battlebook.systems.massive.screen.board import SCREEN
-
-    return SCREEN
-
-
-def _plots() -> list[Any]:
-    from battlebook.systems.massive.screen.charts import PLOTS
-
-    return PLOTS
-
-
-def _lesson() -> Any:
-    from battlebook.systems.massive.screen.lesson import course
-
-    return course
 
 
 _WITHOUT_EVENTS = System(
@@ -81,8 +65,8 @@ _WITHOUT_EVENTS = System(
     command=command.COMMAND,
     warnings=warnings.warnings,
     folder=FOLDER,
-    screen=_screen,
-    plots=_plots,
-    lesson=_lesson,
+    screen=lambda: SCREEN,
+    plots=lambda: PLOTS,
+    lesson=lambda: course,
 )
 SYSTEM = register(with_events(_WITHOUT_EVENTS, events.EVENTS))

@@ -15,6 +15,10 @@ from typing import Any, NamedTuple
 
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import keyword
+lazy from battlebook.files.rosters import find_table, forces
+lazy from battlebook.files.rosters.roster import read_row
+lazy from battlebook.files.scenarios import gm_folder
+lazy from battlebook.files.text import read_bytes
 
 OWN_FOLDER = "bestiary"  # Beside the scenarios.
 SHEETS = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods")
@@ -53,8 +57,6 @@ Reader = Callable[[], Kind]
 
 class Bestiary:
     def __init__(self, sheets: tuple[Path, ...] = ()) -> None:
-        from battlebook.files.text import read_bytes
-
         own = [kind for sheet in sheets for kind in own_kinds(read_bytes(sheet), sheet.name)]
         with Path(__file__).with_name("srd-creatures.csv").open(encoding="utf-8", newline="") as file:
             rows = sorted(csv.DictReader(file), key=lambda row: row["srd"])
@@ -99,8 +101,6 @@ def look_up(name: str) -> Kind | None:
 
 def bestiary_for(folder: Path | None) -> Bestiary:
     """For the scenarios in that folder, by default the GM's."""
-    from battlebook.files.scenarios import gm_folder
-
     home = (folder or gm_folder() / "scenarios") / OWN_FOLDER
     # Hidden files and those that begin with a tilde are other programs'.
     sheets = sorted(path for path in home.glob("[!.~]*") if path.suffix.lower() in SHEETS and path.is_file())
@@ -109,9 +109,6 @@ def bestiary_for(folder: Path | None) -> Bestiary:
 
 def own_kinds(data: bytes, name: str) -> Iterator[tuple[str, Reader]]:
     """The names in a GM's monster sheet, each with a function that reads its row."""
-    from battlebook.files.rosters import find_table, forces
-    from battlebook.files.rosters.roster import read_row
-
     table = find_table(data, name, *forces("massive"))
     if "cr" not in table.columns:
         raise BattlebookError(f"{name} cannot serve as a bestiary: it needs a Name column and a CR column.")

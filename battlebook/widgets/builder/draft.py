@@ -50,24 +50,24 @@ class Draft:
         self.check()
 
     @staticmethod
-    def new(folder: Folder, system: str) -> "Draft":
+    def new(folder: Folder, system: str) -> Draft:
         starter = screen_file(system, "starter.yaml")
         return Draft(folder, _as_data(load(starter)) if starter else {"system": system})
 
     @staticmethod
-    def of_file(folder: Folder, path: Path) -> "Draft":
+    def of_file(folder: Folder, path: Path) -> Draft:
         data = _as_data(load(path))
         if path.parent == folder.root / "scenarios":
             data = _with_picture_names(data, yaml_tree.parse(decode(read_bytes(path), path.name), path.name).plain())
         return Draft(folder, data, path.name, _fingerprint(path))
 
     @staticmethod
-    def resume(folder: Folder, path: Path) -> "Draft":
+    def resume(folder: Folder, path: Path) -> Draft:
         try:
             kept = json.loads(raw := path.read_bytes())
             draft = Draft(folder, kept["data"], kept["source"], kept["fingerprint"])
             draft.path, draft.saved, draft._kept = path, kept["saved"], raw
-        except (OSError, ValueError, KeyError, TypeError):
+        except OSError, ValueError, KeyError, TypeError:
             raise BattlebookError(f"The draft {path.name} cannot be read. It has been left as it is.") from None
         source = folder.root / "scenarios" / draft.source
         with suppress(BattlebookError):

@@ -28,14 +28,14 @@ class Field:
     place: Place = ()
 
     @staticmethod
-    def named(draft: Draft, address: str) -> "Field":
+    def named(draft: Draft, address: str) -> Field:
         return Field(draft, tuple(json.loads(address)))
 
-    def part(self, step: str | int) -> "Field":
+    def part(self, step: str | int) -> Field:
         return Field(self.draft, (*self.place, step))
 
     @property
-    def parent(self) -> "Field":
+    def parent(self) -> Field:
         return Field(self.draft, self.place[:-1])
 
     @property
@@ -74,7 +74,7 @@ class Field:
         return self.shape.default if self.shape.is_table else self.usual
 
     @property
-    def stand_in(self) -> "Field | None":
+    def stand_in(self) -> Field | None:
         place = self.draft.aid.stand_in(self.place)
         return Field(self.draft, place) if place else None
 
@@ -143,7 +143,7 @@ class Field:
         return (self.shape.kind not in ("list", "mapping", "group") or self.is_typed_list) and not self.is_prose
 
     @property
-    def replacement(self) -> "Field | None":
+    def replacement(self) -> Field | None:
         """Another key of its row that does this one's job."""
         if self.given not in (None, []):
             return None
@@ -232,7 +232,7 @@ class Field:
         return _shown(self.usual)
 
     @property
-    def children(self) -> list["Field"]:
+    def children(self) -> list[Field]:
         if self.shape.kind == "group":
             return [part for part in map(self.part, self.shape.parts) if part.is_offered]
         if self.shape.kind == "mapping":
@@ -245,7 +245,7 @@ class Field:
         simple = [each.key for each in self.part(0).children if each.is_simple]
         return [key for key in self.word("columns", simple[:MOST_COLUMNS]) if key in simple]
 
-    def problems(self, below: bool = False) -> list[tuple["Field", str]]:
+    def problems(self, below: bool = False) -> list[tuple[Field, str]]:
         """What is wrong here, or with `below` here and within."""
         found = [
             (_nearest(self.draft, place), cause)
@@ -254,7 +254,7 @@ class Field:
         ]
         return [(field, _reworded(field, cause)) for field, cause in found if below or field.place == self.place]
 
-    def walk(self) -> Iterator["Field"]:
+    def walk(self) -> Iterator[Field]:
         yield self
         for child in self.children if self.given is not None or not self.place else ():
             yield from child.walk()

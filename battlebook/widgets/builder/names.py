@@ -63,7 +63,7 @@ class Names:
             for text, label, home, keys in owners
         }
 
-    def followed(self, text: str, later: "Names") -> str:
+    def followed(self, text: str, later: Names) -> str:
         """What to write in place of `text`, so that it means the same entry among the `later` names."""
         entry = self.find(text)
         now = later.entries.get(entry.place) if entry else None
@@ -71,7 +71,7 @@ class Names:
             return text
         return later.spell(now) or text
 
-    def followed_number(self, text: str, later: "Names") -> str:
+    def followed_number(self, text: str, later: Names) -> str:
         """The same for a number's name, which starts with its owner's."""
         owner = text
         while owner and not self.find(owner):

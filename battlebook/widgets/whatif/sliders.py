@@ -85,7 +85,7 @@ class Knobs(Panel):
     template = "widgets/whatif/knobs.html"
     classes = "bb-knobs"
 
-    def __init__(self, results: "Results", only: list[str] | None) -> None:
+    def __init__(self, results: Results, only: list[str] | None) -> None:
         self.results, self.subject = results, results.subject
         self.only = [self.subject.knob(name) for name in only or ()]
         self.sections = [*dict.fromkeys(printable(knob.section) for knob in self.subject.listed.values())]

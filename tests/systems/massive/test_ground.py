@@ -90,7 +90,7 @@ def test_a_path_that_ends_where_it_began_has_no_gap_and_is_hollow():
 def test_a_route_goes_round_an_outline_drawn_either_way(points):
     state = ground({"name": "Lake", "kind": "water", "points": points})
     by_the_tip = [(-100, 200), (190, 310), (310, 310), (400, 200)]
-    expected = sum(map(math.dist, by_the_tip, by_the_tip[1:]))
+    expected = sum(map(math.dist, by_the_tip[:-1], by_the_tip[1:], strict=True))
     assert route(state, state.units[0], 400.0, 200.0, 0.0) == pytest.approx(expected)
 
 

@@ -207,7 +207,7 @@ def pictured(folder, image):
     units = "units: [{name: A, size: 1, melee: 1}]"
     sides = f"[{{name: B, {units}}}, {{name: R, {units}}}]"
     text = f"system: massive\nmap: {{width: 900, height: 600, image: '{image}'}}\nsides: {sides}"
-    (folder / "a.yaml").write_text(text, encoding="utf-8")
+    (folder / "a.yaml").write_text(text)
     return battlebook.load(folder / "a.yaml")
 
 

@@ -5,7 +5,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import ValidationError
 
@@ -22,7 +22,6 @@ from battlebook.systems.massive.army_list import Entry, read_list
 from battlebook.systems.massive.bestiary import OWN_FOLDER, SHEETS, Bestiary, bestiary_for, own_kinds, plural
 from battlebook.widgets.builder.aid import Aid
 
-M = TypeVar("M", bound=Model)
 STEADY = 3  # The Morale that pasted units are offered. At 0, one check in four is a rout.
 
 
@@ -246,7 +245,7 @@ class Recruiter(Aid):
             raise Gone("That row is no longer there.")
         return tuple(table), index, rows
 
-    def _valid(self, model: type[M], keys: Row) -> M:
+    def _valid[M: Model](self, model: type[M], keys: Row) -> M:
         try:
             return model.model_validate(keys, context={"folder": self.draft.home})
         except ValidationError as error:
