@@ -23,13 +23,13 @@ def pytest_sessionstart(session):
 
 @pytest.fixture(scope="session")
 def _lab(tmp_path_factory):
-    from tests.helpers.lab import CHROMIUM, running_lab
+    from tests.helpers.lab import CHROMIUM, LESS_SHARP, running_lab
 
     if not CHROMIUM:
         (pytest.fail if os.environ.get("BATTLEBOOK_NEEDS_BROWSER") else pytest.skip)("no Chromium on PATH")
     # So that no test's wait depends on whether the rules were compiled before.
     compile_all(os.cpu_count())
-    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
+    with running_lab(tmp_path_factory.mktemp("lab"), startup=LESS_SHARP) as lab:
         yield lab
 
 

@@ -19,6 +19,7 @@ from battlebook.systems.story.screen import lesson as story
 from battlebook.widgets.base import discard
 from tests.helpers.kit import ROOT
 
+LINK = r'(?:\]\(|href=")([^)"]*)'
 NOTEBOOKS = [ROOT / "notebooks/start.ipynb", *sorted(ROOT.glob("notebooks/lessons/*.ipynb"))]
 SYSTEMS = ["cinematic", "massive", "story"]
 # These start odds in the background.
@@ -65,13 +66,13 @@ def test_notebooks_ship_clean_and_their_links_lead_somewhere(path):
     assert not any(cell.get("outputs") for cell in cells(path))
     prose = "\n".join(cell.source for cell in cells(path) if cell.cell_type == "markdown")
     anchors = {"#" + title.replace(" ", "-") for title in re.findall(r"^#+ (.*)", prose, re.MULTILINE)}
-    links = re.findall(r"\]\((.*?)\)", prose)
+    links = re.findall(LINK, prose)
     assert links
     assert [link for link in links if link not in anchors and not (path.parent / link).is_file()] == []
 
 
 def test_the_start_page_leads_to_every_other_notebook():
-    linked = set(re.findall(r"\]\((.*?)\)", cells(NOTEBOOKS[0])[0].source))
+    linked = set(re.findall(LINK, cells(NOTEBOOKS[0])[0].source))
     home = ROOT / "notebooks"
     others = {path.relative_to(home).as_posix() for path in [*home.glob("*.ipynb"), *NOTEBOOKS]}
     assert linked == others - {"start.ipynb"}

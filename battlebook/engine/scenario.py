@@ -1,5 +1,6 @@
 """What every scenario has, whatever its system."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field
@@ -7,7 +8,7 @@ from pydantic import AfterValidator, Field
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.house_rules import HouseRule
 from battlebook.engine.markup import render
-from battlebook.engine.model import Keyword, Model, Name, Unique, Whole, problem, unique
+from battlebook.engine.model import Keyword, Model, Name, Named, Unique, Whole, problem, unique
 from battlebook.engine.picture import embedded
 from battlebook.engine.state import OwnRule, State, key_of
 from battlebook.engine.switches import set_switches
@@ -81,7 +82,7 @@ class Scenario(Model):
         )
 
 
-def two_sides(sides: Names) -> Names:
+def two_sides[Names: Sequence[Named]](sides: Names) -> Names:
     if len(sides) != 2:
         raise problem(f"a battle has two sides, the players' first; this one has {len(sides)}")
     for index, side in enumerate(sides):

@@ -209,7 +209,7 @@ def test_the_odds_show_the_second_figure_and_never_a_stale_one(monkeypatch):
     bar.worker.wait()
     bar.well_played.worker.wait()
     assert bar.well_played.odds == whatif.played_well(battle, battles=20)
-    assert f"<b>{bar.well_played.shown}</b> Blue" in bar.html.replace("&lt;", "<").replace("&gt;", ">")
+    assert f"<b>{bar.well_played.shown}</b> for Blue" in bar.html.replace("&lt;", "<").replace("&gt;", ">")
     assert "not the best possible" in details.html
     with battle.lock:
         battle.next()

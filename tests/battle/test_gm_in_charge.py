@@ -222,6 +222,7 @@ class GameMaster(RuleBasedStateMachine):
                         own.answer(ticket, "2")
         assert standing(self.battle) == before
 
+    @precondition(lambda self: self.battle.now.every(Playable))
     @rule(luck=LUCK)
     def give_to_another_player(self, luck):
         who, player = luck.choice(self.battle.now.every(Playable)), luck.choice(PLAYERS)
@@ -316,7 +317,9 @@ class GameMaster(RuleBasedStateMachine):
             panel.redraw()
             assert panel.html == shown
         for chart in self.screen.charts.children:
-            assert not isinstance(chart, LiveChart) or chart.rows == chart._plot.rows(self.battle)
+            if isinstance(chart, LiveChart):
+                chart.sleep(False)  # Behind Massive's map, it catches up only when it is shown.
+                assert chart.rows == chart._plot.rows(self.battle)
         assert self.battle.system.snapshot(self.battle.now) == self.battle.system.snapshot(self.battle.state)
 
 

@@ -82,7 +82,7 @@ def build(gm, tmp_path):
     with gm.expect_download() as download:
         gm.get_by_text("Download a template").click()
     assert download.value.path().read_text("utf-8").startswith("Name,Count")
-    gm.locator("[data-upload]").set_input_files(sheet)
+    gm.locator("[data-upload=upload]").set_input_files(sheet)
     expect(gm.locator(".bb-preview td:first-child")).to_have_text(NAMES)
     gm.get_by_role("button", name="Use these instead").click()
     # A mistake's message moves the rows below it, but not from under a slow click.
@@ -109,7 +109,7 @@ def drag_and_paste(gm):
     gm.get_by_role("button", name="Use these instead").click()
     expect(gm.locator(".bb-aside .bb-name")).to_have_text(["Spears", "Bows", "Horde", "Levy", "Brutes"])
     gm.get_by_role("button", name="From a spreadsheet").click()
-    gm.locator("[data-upload]").set_input_files(DATA / "sheets/bestiary.csv")
+    gm.locator("[data-upload=upload]").set_input_files(DATA / "sheets/bestiary.csv")
     gm.get_by_label("How many: Ogre").press_sequentially("125", delay=20)
     gm.get_by_role("button", name="Use these instead").click()
     expect(gm.locator(".bb-made-of")).to_have_text(["125 Ogres"])

@@ -50,5 +50,5 @@ def test_dragging_a_slider_moves_the_odds_the_right_way(lab):
     page.get_by_role("button", name="Sweep").click()
     expect(page.locator(".bb-chart:visible .mark-area path")).to_be_visible()
     page.get_by_label("Scenario or battle").select_option("half.battle")
-    tabs = ["Sliders", "What matters", "Sweep", "Balance", "Advice", "Rewind", "Luck"]
+    tabs = ["Sliders", "Fair fight", "What matters", "Sweep", "Balance", "Advice", "Rewind", "Luck"]
     expect(page.locator(".bb-tabs .lm-TabBar-tab")).to_have_text(tabs)

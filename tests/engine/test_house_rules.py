@@ -109,7 +109,7 @@ def test_odds_fall_back_to_python_when_numba_fails(monkeypatch):
     battle = Battle(example("siege"), seed=1)
     battle.choose("Catapult bombs", "Wait")
     compiled = battlebook.odds(battle, 60, seed=2)
-    monkeypatch.setattr("battlebook.engine.compiler.kernel.kernel", lambda *_: 1 / 0)
+    monkeypatch.setattr(position, "kernel", lambda *_: 1 / 0)
     monkeypatch.setattr(position, "_compiler_problem", position._compiler_problem.__wrapped__)
     slow = battlebook.odds(battle, 60, seed=2)
     assert "Numba could not compile" in slow.slow

@@ -18,6 +18,13 @@ from battlebook.files.folder import KIT
 
 CHROMIUM = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+# Otherwise every open table would spend a minute of the processor on sharpening its odds.
+LESS_SHARP = """
+from battlebook.widgets import well_played, worker
+worker.SHARP = 2 * worker.QUICK
+well_played.MOST_BATTLES = 2 * well_played.LEAST_BATTLES
+"""
 PATIENCE = 90_000
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
 expect.set_options(timeout=PATIENCE // 3)
@@ -28,11 +35,12 @@ class Lab:
         self.folder, self.url, self.token, self.context = folder, url, token, context
         self.blocked, self.errors = [], []
         context.set_default_timeout(PATIENCE // 3)
-        context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._block)
+        # Routing would do as well, but turns off the browser's cache.
+        context.on("request", self._note)
 
-    def _block(self, route):
-        self.blocked.append(route.request.url)
-        route.abort()
+    def _note(self, request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            self.blocked.append(request.url)
 
     def open(self, notebook, before=lambda page: None):
         """A new window on `notebooks/<notebook>.ipynb`, once it has run. `before` is given the blank page."""
@@ -86,13 +94,17 @@ class Lab:
 
 
 @contextmanager
-def running_lab(folder, python=sys.executable):
+def running_lab(folder, python=sys.executable, startup=""):
+    """`startup` is code for each kernel to begin with."""
     folder, token = Path(folder), secrets.token_hex(16)
     folder.mkdir(parents=True, exist_ok=True)
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     private = {f"JUPYTER{name}_DIR": str(folder / ".jupyter") for name in ("_CONFIG", "_RUNTIME")}
+    private["IPYTHONDIR"] = str(folder / ".ipython")
+    (profile := folder / ".ipython/profile_default/startup").mkdir(parents=True, exist_ok=True)
+    (profile / "tests.py").write_text(startup)
     options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--LabApp.expose_app_in_browser=True"]
     url = f"http://127.0.0.1:{port}"
     with (folder / ".server.log").open("w") as log:
@@ -106,7 +118,7 @@ def running_lab(folder, python=sys.executable):
     try:
         _until_up(url, server, folder / ".server.log")
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
+            browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, OFFLINE])
             yield Lab(folder, url, token, browser.new_context(viewport={"width": 1366, "height": 768}))
     finally:
         server.terminate()

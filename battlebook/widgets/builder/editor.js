@@ -7,7 +7,7 @@ function extend({ root, send }) {
   root.addEventListener("change", ({ target }) => {
     const [file] = target.matches("[data-upload]") ? target.files : [];
     if (!file) return;
-    const { upload, ...data } = target.dataset;
+    const { upload, key, ...data } = target.dataset;
     const reader = new FileReader();
     reader.onload = () => {
       send(upload, { ...data, name: file.name, data: reader.result.split(",")[1] ?? "" });
@@ -24,7 +24,7 @@ function extend({ root, send }) {
   root.addEventListener("mousedown", (event) => event.target.matches("[data-do=enter] button") && event.preventDefault());
   const typing = new WeakMap();
   root.addEventListener("input", ({ target }) => {
-    const { live, ...data } = target.dataset;
+    const { live, key, ...data } = target.dataset;
     if (!live) return;
     held.add(target); // Python's answer to one key must not undo the next.
     const tell = () => {

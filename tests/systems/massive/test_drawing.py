@@ -10,9 +10,10 @@ from hypothesis import strategies as st
 from battlebook import Battle
 from battlebook.files.folder import Folder
 from battlebook.reports.map import drawn
-from battlebook.systems.massive import movement, muster
+from battlebook.systems.massive import muster
 from battlebook.systems.massive.edits import AddTerrain
 from battlebook.systems.massive.players import sketch
+from battlebook.systems.massive.routes import route
 from battlebook.systems.massive.scenario import Area
 from battlebook.systems.massive.screen import pens
 from battlebook.systems.massive.screen.draft_map import DraftMap
@@ -60,7 +61,7 @@ class Easel:
     def way_across(self):
         """What it costs B to reach the spot where A stands."""
         state = self.draft.scenario.start()
-        return movement.route(state, state.units[1], 300, 450, 0)
+        return route(state, state.units[1], 300, 450, 0)
 
 
 @pytest.fixture
