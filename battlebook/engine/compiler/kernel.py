@@ -38,11 +38,10 @@ def _ticket(state: Any, who: Any, slot: int, what: int) -> int:
 
 @rule
 def _given(who: Any, wanted: int, otherwise: int) -> Any:
-    index = len(who._given)
-    while rarely(index > 0):
-        index -= 2
-        if who._given[index] == wanted:
-            return who._given[index + 1]
+    if rarely(len(who._given) > 0):
+        for index in range(0, len(who._given), 2):
+            if who._given[index] == wanted:
+                return who._given[index + 1]
     return otherwise
 
 

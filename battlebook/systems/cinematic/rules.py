@@ -241,8 +241,8 @@ def endure(battle: Cinematic, side: Side, troop: Troop) -> None:
     failed = check(battle, "constitution", troop, D10, own, penalty) < TARGET
     lost = loss(troop, side.fighting_on, battle.minimum_loss)
     if len(battle.own_rules) and failed:
-        lost = ruled(battle, "losses", Losses(battle, side, troop, battle.natural), lost)
-    troop.losses = either(failed, max(0, min(troop.count, lost)), troop.losses)
+        lost = max(0, ruled(battle, "losses", Losses(battle, side, troop, battle.natural), lost))
+    troop.losses = either(failed, min(troop.count, lost), troop.losses)
     note(battle, "endured", troop, failed)
 
 
@@ -250,7 +250,7 @@ def endure(battle: Cinematic, side: Side, troop: Troop) -> None:
 def loss(troop: Troop, fighting_on: bool, minimum_loss: bool) -> int:
     """A tenth of the starting number, or two tenths when fighting on, with halves rounded up."""
     tenths = 2 if fighting_on else 1
-    return max((troop.starting * tenths + 5) // 10, int(minimum_loss))
+    return max(troop.starting * tenths + 5, 10 if minimum_loss else 0) // 10
 
 
 @rule

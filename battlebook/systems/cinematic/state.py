@@ -124,7 +124,7 @@ class Cinematic(Eventful, Switches):
 
 @rule
 def fielded(who: Troop | Hero) -> bool:
-    return not who.withdrawn and not who.awaited
+    return not (who.withdrawn | who.awaited)
 
 
 def start(scenario: spec.CinematicScenario) -> Cinematic:
