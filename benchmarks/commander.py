@@ -17,16 +17,13 @@ from benchmarks.exact_story import best_chance
 from benchmarks.look_ahead import command, look_ahead, wins, won
 
 MAKERS = {"cinematic": generated.cinematic, "massive": generated.massive, "story": generated.story}
-GAMES = {"cinematic": 40, "massive": 12, "story": 60}
+GAMES = {"cinematic": 100, "massive": 200, "story": 200}
 REPEATS = {"cinematic": 3, "massive": 2, "story": 5}  # Commanded battles a game, as they cost less than real ones.
-FIXED_PLANS = {
-    "cinematic": ("stance", ["melee", "ranged", "out"]),
-    "massive": ("order", ["charge", "attack", "hold", "march"]),
-}
+ORDERS = ["charge", "attack", "hold", "march"]
 LARGE = {"cinematic": (24, "24 heroes"), "massive": (12, "24 units"), "story": (24, "24 characters")}
 PLAIN_BATTLES = 1000
 SOLVED = 5
-SOLVED_BATTLES = 2000
+SOLVED_BATTLES = 5000
 PATIENCE = 10  # Seconds.
 
 
@@ -55,24 +52,22 @@ def against_other_play(system, seeds):
     battles = {seed: MAKERS[system](seed) for seed in seeds}
     plain = [plain_chance(battle, seed) for seed, battle in battles.items()]
     well = [won(played_well_from(battle), seed, REPEATS[system]).mean() for seed, battle in battles.items()]
-    row("The commander against plain tactics", compared(well, plain), "")
+    real = [wins(battle, seed, command) for seed, battle in battles.items()]
     ahead = [wins(battle, seed, look_ahead) for seed, battle in battles.items()]
-    row("The commander against look-ahead", compared(well, ahead), "+10" if system == "massive" else "No fewer")
+    row("The commander against plain tactics", compared(real, plain), "")
+    row("The commander against look-ahead", compared(real, ahead), "+10" if system == "massive" else "No fewer")
     if system == "story":
         row("Plain tactics against look-ahead", compared(plain, ahead), "At least half")
-    real = [wins(battle, seed, command) for seed, battle in battles.items()]
     row("`played_well` against battles that `command` plays", compared(well, real), "Within the margin")
 
 
-def against_fixed_plans(system, seeds):
-    key, plans = FIXED_PLANS[system]
-    make = MAKERS[system]
-    plain = [plain_chance(make(seed), seed) for seed in seeds]
-    for plan in plans:
-        fixed = [plain_chance(make(seed, **{key: plan}), seed) for seed in seeds]
+def against_standing_orders(seeds):
+    plain = [plain_chance(generated.massive(seed), seed) for seed in seeds]
+    for order in ORDERS:
+        fixed = [plain_chance(generated.massive(seed, order=order), seed) for seed in seeds]
         worst = 100 * min(np.subtract(plain, fixed))
         figures = f"{compared(plain, fixed)}; {worst:+.0f} in the worst battle"
-        row(f"Plain tactics against `{key}: {plan}` for all", figures, "−5 at worst")
+        row(f"Plain tactics against `order: {order}` for all", figures, "−5 at worst")
 
 
 def against_the_best(seeds):
@@ -113,9 +108,9 @@ def main():
         seeds = range(options.first, options.first + (options.games or GAMES[system]))
         print(f"\n| {system.title()}, {len(seeds)} games | Result | Target |\n|---|---|---|")
         against_other_play(system, seeds)
-        if system in FIXED_PLANS:
-            against_fixed_plans(system, seeds)
-        else:
+        if system == "massive":
+            against_standing_orders(seeds)
+        if system == "story":
             against_the_best(seeds)
         speed(system, seeds)
 

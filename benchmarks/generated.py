@@ -5,7 +5,7 @@ from random import Random
 from battlebook.files.scenarios import validate
 
 
-def cinematic(seed, size=None, stance=None):
+def cinematic(seed, size=None):
     """`size` is the number of the players' heroes."""
     dice = Random(f"cinematic {seed}")
 
@@ -27,8 +27,8 @@ def cinematic(seed, size=None, stance=None):
 
     def hero(at):
         keys = {"name": f"Hero {at}", "melee": dice.randint(5, 10), "ranged": dice.randint(4, 10)}
-        keys |= {"life_points": dice.randint(30, 70), "armor": dice.randint(0, 10), "drama_points": dice.randint(0, 2)}
-        return keys | ({"stance": stance} if stance else {})
+        health = {"life_points": dice.randint(30, 70), "armor": dice.randint(0, 10)}
+        return keys | health | {"drama_points": dice.randint(0, 2)}
 
     sides = [side("Blue", 0, size or dice.randint(2, 4)), side("Red", dice.randint(1, 2), 0)]
     return validate({"system": "cinematic", "sides": sides}, str)
