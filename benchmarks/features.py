@@ -4,18 +4,23 @@ Each pair of columns is a usual battle, then a large one with its ratio to the u
 """
 
 import gc
+import os
+import signal
 import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 import tracemalloc
+from contextlib import suppress
 from pathlib import Path
 
 import ipywidgets
 
 import battlebook
-from battlebook import Battle, whatif
+from battlebook import Battle, reports, whatif
+from battlebook.battle.position import warm_up
 from battlebook.files.writing import save_scenario
 from battlebook.widgets import WhatIfLab
 from battlebook.widgets.base import discard
@@ -51,6 +56,8 @@ def features(scenario, folder):
     yield "Python: history", milliseconds(lambda: whole.history, 3)
     yield "Python: 10,000 battles", milliseconds(lambda: battlebook.odds(scenario, 10_000))
     yield "Python: compare 10,000", milliseconds(lambda: whatif.compare(scenario, {"max_rounds": 99}, 10_000))
+    yield "Python: recap", milliseconds(lambda: reports.recap(whole))
+    yield "Python: fair fight", milliseconds(lambda: whatif.fair_fight(scenario, "easy"))
     yield "Widget: open the table", milliseconds(lambda: discard(battlebook.show(battle)), 3)
     screen = battlebook.show(battle)
     screen.odds.close()
@@ -60,7 +67,7 @@ def features(scenario, folder):
     yield "Widget: open the what-if lab", milliseconds(lambda: discard(WhatIfLab(scenario, folder=folder)), 3)
     yield "Command: check", command("check", file)
     yield "Command: play", command("play", file)
-    yield "Command: odds, 10,000", command("odds", file, "--battles", 10_000)
+    yield "Command: odds, 10,000", command("odds", file, "--battles", 10_000, "--played-well", 0)
     yield "Command: report", command("report", save, "-o", folder / "report.html")
 
 
@@ -89,6 +96,25 @@ def growth():
     print(f"\nAfter 600 clicks and 20 re-runs: {more_widgets} more widgets, {more_memory:.0f} KB more memory.")
 
 
+def interruptions():
+    """How long each job goes on after a Ctrl-C, with 100 units."""
+    large = CASES["Massive, 100 units"]
+    warm_up(large.rule_system, commanded=True)
+    jobs = {
+        "odds": lambda: battlebook.odds(large, 10**9),
+        "played_well": lambda: whatif.played_well(large),
+        "what_matters": lambda: whatif.what_matters(large),
+        "fair_fight": lambda: whatif.fair_fight(large, "easy", played_well=True),
+    }
+    print("\n| Job | From Ctrl-C until it stops, ms (goal 500) |\n|---|---|")
+    for name, job in jobs.items():
+        threading.Timer(2, os.kill, [os.getpid(), signal.SIGINT]).start()
+        pressed = time.perf_counter() + 2
+        with suppress(KeyboardInterrupt):
+            job()
+        print(f"| `{name}` | {1000 * (time.perf_counter() - pressed):.0f} |")
+
+
 def main():
     columns = {}
     for name, scenario in CASES.items():
@@ -101,6 +127,7 @@ def main():
         pairs = [(usual[feature], large[feature]) for usual, large in zip(found[::2], found[1::2], strict=True)]
         print(f"| {feature} | {' | '.join(f'{a:,.0f} | {b:,.0f} (×{b / a:.1f})' for a, b in pairs)} |")
     growth()
+    interruptions()
 
 
 if __name__ == "__main__":

@@ -3,10 +3,13 @@
 Each is timed inside a real JupyterLab, offline, from the event to the first frame after the last change.
 """
 
+import os
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 
@@ -98,6 +101,26 @@ def clicks(page, stock=False):
     return statistics.median([page.evaluate(CLICK, stock) for _ in range(11)][2:])
 
 
+def first_odds():
+    """From the start page of a fresh install, where nothing has been compiled."""
+    print(
+        "\n| Fresh install | Click to table, s | Table to first odds, s (goal 2) |\n|---|---|---|"
+    )
+    for name in system_names():
+        with (
+            tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,
+            patch.dict(os.environ, BATTLEBOOK_CACHE=f"{folder}/cache"),
+            running_lab(Path(folder)) as lab,
+        ):
+            page = lab.open("start")
+            moments = [time.perf_counter()]
+            page.get_by_role("link", name=f"Play {name.title()}").click()
+            for part in (".bb-next", ".bb-odds-name b"):
+                page.wait_for_selector(part)
+                moments.append(time.perf_counter())
+            print(f"| {name.title()} | {moments[1] - moments[0]:.1f} | {moments[2] - moments[1]:.1f} |", flush=True)
+
+
 def main(only=""):
     for name in system_names():
         warm_up(system_named(name))
@@ -118,6 +141,8 @@ def main(only=""):
         if only in "long":
             early, late = (clicks(opened(lab, TABLE.format(rounds=n), ".bb-odds b", endless_siege())) for n in (0, 200))
             print(f"\nA click in round 200 takes {late:.0f} ms, {late / early:.2f} times one in the first rounds.")
+    if only in "fresh":
+        first_odds()
 
 
 if __name__ == "__main__":

@@ -12,12 +12,13 @@ from typing import Any
 
 lazy import numpy as np
 
-from battlebook.battle.position import MEASURES, OUTCOME, ROUNDS, Position
+from battlebook.battle.position import MEASURES, OUTCOME, ROUNDS, Position, warm_up
 from battlebook.battle.readable import ReadableBattle
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted
 from battlebook.engine.markup import render
 from battlebook.engine.scenario import Scenario
+from battlebook.engine.system import system_named
 
 ON_THE_FIELD = "(by the usual rules)"
 Z95 = 1.959964
@@ -37,6 +38,8 @@ def in_batches[T](
     work: Callable[[int, int], T], first: int, battles: int, position: Position, threads: int | None = None
 ) -> Iterator[T]:
     """`work(first, count)` for each batch of battles, in order. Batches are sized by the clock, so Ctrl-C is prompt."""
+    if not position.rough:
+        warm_up(system_named(position.system), position.commanded)
     end = first + battles
     threads = threads or os.cpu_count() or 1
 

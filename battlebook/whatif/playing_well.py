@@ -21,11 +21,10 @@ def played_well(
     It is the best play found, not the best possible. Each battle is fought on dice that the commander has not seen.
     `tactics` holds its plan, and `chances` and `means` the price.
     """
-    position = played_well_from(source, side)
-    return stoppably(position, lambda: odds(position, battles, seed))
+    return odds(played_well_from(source, side), battles, seed)
 
 
-def stoppably(position: Position, fight: Callable[[], Odds], pulse: Callable[[], object] = lambda: None) -> Odds:
+def stoppably(position: Position, fight: Callable[[], Odds], pulse: Callable[[], object]) -> Odds:
     """One commanded battle can take seconds. Ctrl-C, or an error raised by `pulse`, ends it at once."""
     warm_up(system_named(position.system), commanded=True)
     with ThreadPoolExecutor(1) as pool:

@@ -13,9 +13,13 @@ from tests.helpers.kit import DATA, ROOT
 
 ODDS = """
 import sys, battlebook
+from battlebook.engine.compiler.cache import is_cached
 from battlebook.engine.compiler.kernel import kernel
-chance = battlebook.odds(battlebook.load(sys.argv[1]), 2000, seed=1).outcomes["Militia"]
-print(chance, len(kernel("cinematic").stats.cache_hits))
+scenario = battlebook.load(sys.argv[1])
+reused = is_cached(scenario.rule_system)
+chance = battlebook.odds(scenario, 2000, seed=1).outcomes["Militia"]
+assert kernel("cinematic").stats.cache_hits, "Another process does the compiling."
+print(chance, int(reused))
 """
 
 
