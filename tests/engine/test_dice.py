@@ -8,7 +8,10 @@ from hypothesis import strategies as st
 
 from battlebook import BattlebookError
 from battlebook.battle.dice import exact_chances, roll
+from battlebook.engine.chances import needs
+from battlebook.engine.log import Roll
 from battlebook.engine.notation import parse
+from battlebook.engine.verbs import Dice
 
 
 @pytest.mark.parametrize(
@@ -72,3 +75,11 @@ def test_any_text_is_a_roll_within_its_range_or_a_refusal(typed):
     with suppress(BattlebookError):
         expression = parse(typed)
         assert expression.lowest <= roll(expression, seed=1).total <= expression.highest
+
+
+@pytest.mark.parametrize(
+    ("dice", "fallen", "chance"),
+    [(Dice(2, 20, -1), 3, "cannot succeed"), (Dice(2, 20, -1), 15, "50%"), (Dice(2, 6, 0), 5, "17%")],
+)
+def test_what_a_roll_needs_counts_the_dice_that_have_fallen(dice, fallen, chance):
+    assert needs(Roll("attack", "", "", 0, dice, [], [fallen]), 11).endswith(chance)

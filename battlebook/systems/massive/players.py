@@ -9,14 +9,13 @@ from battlebook.engine.log import signed
 from battlebook.engine.players import NEVER_TOLD, Entry, Figure, Ground, Marker, Secret, Sheet, Sketch, details, figure
 from battlebook.engine.prose import listed
 from battlebook.engine.state import words
-from battlebook.systems.massive.bestiary import plural
 from battlebook.systems.massive.combat import strength
 from battlebook.systems.massive.looks import look_from_afar, look_of
 from battlebook.systems.massive.scenario import MassiveScenario
 from battlebook.systems.massive.sight import is_seen
 from battlebook.systems.massive.state import Massive, Phase, Status, Unit
 from battlebook.systems.massive.turns import has_acted, must_check, unit_at
-from battlebook.systems.massive.wording import shown, turn_name
+from battlebook.systems.massive.wording import shown, the_dead, turn_name
 
 RATINGS = "Melee/Ranged"
 
@@ -57,7 +56,8 @@ def _unit(battle: Massive, unit: Unit, sealed: bool, acted: bool) -> Entry:
         figure(unit, "Number", unit.size),
         figure(unit, RATINGS, shown(unit), strength(unit), max(unit.fresh_rating, strength(unit), 1)),
         figure(unit, "Morale", signed(unit.morale), unit.morale),
-        *details(unit, {"Leader": signed(unit.leader), "Range": unit.range or "–", "Speed": unit.speed}),
+        *details(unit, {"Leader": signed(unit.leader), "Range": unit.range or "–"}),
+        replace(figure(unit, "Feet a round", unit.speed, under="Speed"), detail=not unit.side),
     ]
     if battle.over:
         figures.append(figure(unit, "Dead", unit.dead))
@@ -144,11 +144,7 @@ def _losses(unit: Unit, counted: bool) -> Entry:
 
 def _who_died(unit: Unit) -> str:
     """Such as `2 Knights and Pip. Mira and Wren lived.`"""
-    fallen = [(kind, lost) for kind, lost in unit.fallen() if lost and kind.cr]
-    names = [
-        f"{lost:,} {plural(kind.name)}" if lost > 1 else kind.name if kind.level else f"1 {kind.name}"
-        for kind, lost in fallen
-    ]
+    names = the_dead(unit)
     dead = listed(names, len(names))
     if lived := [kind.name for kind, lost in unit.fallen() if kind.level and not lost]:
         return f"{dead or 'Nobody'}. {listed(lived, len(lived))} lived."

@@ -11,6 +11,7 @@ from battlebook.engine.system import Stage
 from battlebook.engine.verbs import D20
 from battlebook.engine.wording import Option, Wording
 from battlebook.systems.massive import combat, moves, objectives, powers, rules, turns
+from battlebook.systems.massive.bestiary import plural
 from battlebook.systems.massive.combat import HIT, MELEE, RANGED, TELLING
 from battlebook.systems.massive.movement import CLEAR, allowance, enemies, gap
 from battlebook.systems.massive.moves import Way
@@ -96,16 +97,22 @@ def shown(unit: Unit) -> str:
     return "/".join("–" if value is None else f"{value:,}" for value in ratings(unit).values())
 
 
-def the_dead(unit: Unit) -> str:
-    """Such as `20 Orc, 1 Chief, Mira`. It is empty for a unit that was typed as ratings."""
-    fallen = [(kind, dead) for kind, dead in unit.fallen() if dead and kind.cr]
-    return ", ".join(kind.name if kind.level and kind.number == 1 else f"{dead:,} {kind.name}" for kind, dead in fallen)
+def the_dead(unit: Unit) -> list[str]:
+    """Such as `20 Orcs`, `1 Chief` and `Mira`. It is empty for a unit that was typed as ratings."""
+    return [
+        f"{dead:,} {plural(kind.name)}" if dead > 1 else kind.name if kind.level else f"1 {kind.name}"
+        for kind, dead in unit.fallen()
+        if dead and kind.cr
+    ]
 
 
-def hit_chance(battle: Massive, attacker: Unit, defender: Unit, kind: int, by: int = 0) -> float:
-    """The exact chance to hit, or to hit by at least that margin."""
+def hit_chance(
+    battle: Massive, attacker: Unit, defender: Unit, kind: int, by: int = 0, fallen: tuple[int, ...] = ()
+) -> float:
+    """The exact chance to hit, or to hit by at least that margin, given the attacker's dice that have fallen."""
     lead = combat.rating(attacker, kind) - combat.defence(battle, attacker, defender, kind)
-    return beats(combat.attack_dice(attacker, defender, kind), D20, max(by, combat.least_margin(battle)) - lead)
+    needed = max(by, combat.least_margin(battle)) - lead
+    return beats(combat.attack_dice(attacker, defender, kind), D20, needed, fallen)
 
 
 def from_the_ground(battle: Massive, attacker: Unit, defender: Unit, kind: int) -> list[str]:
@@ -160,7 +167,7 @@ def attack(battle: Massive, unit: Unit, roll: Roll) -> str:
     kind = combat.first_of(battle.attacks)
 
     def chance(order: Order, by: int = 0) -> str:
-        return percent(hit_chance(battle, unit, replace(defender, order=order), kind, by))
+        return percent(hit_chance(battle, unit, replace(defender, order=order), kind, by, tuple(roll.faces)))
 
     aim = f"to hit {defender.name} {'in melee' if kind == MELEE else 'at range'}"
     if cover := combat.cover(battle, unit, defender, kind):
@@ -437,7 +444,7 @@ def morale_checked(battle: Massive, unit: Unit, total: int) -> Said:
 @wording.note("deaths")
 def buried(battle: Massive, unit: Unit, share: int) -> Said:
     text = f"{unit.name} ({words(unit.status)}): {share}% of {unit.size:,}, so {unit.dead:,} dead"
-    return told(unit, f"{text}: {kinds}." if (kinds := the_dead(unit)) else f"{text}.")
+    return told(unit, f"{text}: {kinds}." if (kinds := ", ".join(the_dead(unit))) else f"{text}.")
 
 
 @wording.note("end")

@@ -110,3 +110,11 @@ def test_a_large_battle_lists_who_touches_whom_and_on_what_ground():
     board = BattleMap(field(blue, red, terrain=[area("hill", 0, 0, 120, 60) | {"name": "Tor"}]))
     assert board.view()["key"].lines == ["A (Tor) v B (Tor), C"]
     assert board.html.count('class="bb-contact"') == 2
+
+
+@pytest.mark.parametrize(("first", "chance"), [(20, "95%"), (1, "48%")])
+def test_the_chance_to_hit_counts_a_die_of_an_advantage_that_has_been_typed(first, chance):
+    # Equal ratings. After a 20 only a 20 defends, and after a 1 it is as if there were one die: 190 in 400.
+    battle = duel({"order": "charge"})
+    battle.enter([first])
+    assert battle.outlook.need.startswith(f"{chance} to hit B")

@@ -133,7 +133,7 @@ def _parts(unit: Unit, counted: bool) -> list[Row]:
         rows.append(span | {"creature": creature.name, "dead": dead, "of": creature.number, "label": ""})
         so_far += dead
     if counted:
-        rows[-1]["label"] = the_dead(unit) or f"{unit.dead:,} of {unit.size:,}"
+        rows[-1]["label"] = ", ".join(the_dead(unit)) or f"{unit.dead:,} of {unit.size:,}"
     return rows
 
 
