@@ -95,7 +95,7 @@ def _gms_lines(battle: Battle) -> list[Heard]:
     """A routine line's dice go with the next, if that tells what came of them."""
     found = []
     for before, line in pairwise([None, *battle.lines]):
-        if line and not line.routine:
+        if line and not line.routine and line.what != "seat":
             led_to_it = before and before.routine and before.rule == line.rule and before.who == line.who
             rolls = [*(before.rolls if before and led_to_it else []), *line.rolls]
             found.append(

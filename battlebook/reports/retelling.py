@@ -5,8 +5,8 @@ Each line of the log may carry moments, with a weight. The weightiest are told, 
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -104,7 +104,7 @@ class Recap:
                 if is_quote:
                     sentences += [f"“{sentence(passage.what)}”" for passage in run]
                     continue
-                for at, text in enumerate(_paired(_clauses([*run], self.telling.people, told))):
+                for at, text in enumerate(_paired(_clauses(_together(run), self.telling.people, told))):
                     sentences.append(sentence((when or ("Then " if at % 2 else "")) + text))
                     when, previous = "", round_
             rounds.append(" ".join(sentences))
@@ -180,6 +180,15 @@ def _merged(moments: list[tuple[int, Moment]]) -> list[Passage]:
         passage.who += [who] if who and who not in passage.who else []
         passage.whom += [whom] if whom and whom not in passage.whom else []
     return list(passages.values())
+
+
+def _together(passages: Iterable[Passage]) -> list[Passage]:
+    """The same thing done to the same target by one after another is told once."""
+    joined = []
+    for _, run in groupby(passages, lambda passage: (passage.text, passage.what, passage.whom)):
+        first, *rest = run
+        joined.append(replace(first, who=first.who + [name for passage in rest for name in passage.who]))
+    return joined
 
 
 def _clauses(passages: list[Passage], people: Collection[str], told: set[tuple[str, ...]]) -> list[Clause]:

@@ -13,6 +13,7 @@ from battlebook.widgets import Exports
 from tests.helpers.kit import DATA, example
 from tests.helpers.massive import field, unit
 from tests.helpers.players import CINEMATIC, MASSIVE, varied
+from tests.helpers.seats import press
 
 PARTY = [{"name": "Knight", "count": 8, "cr": 3}, {"name": "Mira", "level": 7}, {"name": "Pip", "level": 1}]
 
@@ -173,3 +174,13 @@ def test_the_odds_of_a_report_keep_to_their_budget(monkeypatch, seconds, most):
     turns = turning.swings_in_the_odds(Battle(example("grain-elevator"), seed=1).play(), lambda *_: None)
     assert most / 4 <= sum(fought) <= most
     assert sum(turns["round"] - turns["first"] + 1) == (15 if most else 0)
+
+
+def test_the_same_deed_by_two_is_told_once_and_the_report_leaves_out_the_players_taps():
+    ours = [unit(name, order="charge", player="Ann") for name in ("Knights", "Pikes")]
+    battle = Battle(field(ours, [unit("Ogres", 50, melee=14, order="rally", morale=10)]), seed=1)
+    press(battle, "Ann", "Pikes", "Charge")
+    battle.next(), battle.next(), battle.next([20, 15, 1])
+    battle.next([8, 8, 1]), battle.next([8, 8, 1])
+    assert "the Knights and the Pikes charged into the Ogres" in reports.recap(battle)
+    assert "Ann chose" not in reports.report(battle, markdown=True)

@@ -37,7 +37,7 @@ def test_a_reported_figure_brings_no_meter_chart_or_losses_with_it():
         return PlayersScreen(battle).html, reports.report(battle, players=True)
 
     assert told(450) == told(9000)
-    assert "300 <em>reported</em>" in told(450)[0]
+    assert "300 <em>rumoured</em>" in told(450)[0]
 
 
 def test_each_system_takes_a_reported_figure_from_its_scenario():
