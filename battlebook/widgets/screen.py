@@ -16,7 +16,7 @@ from battlebook.widgets.controls import Controls
 from battlebook.widgets.dice import DiceRoller
 from battlebook.widgets.events import Events
 from battlebook.widgets.header import Header
-from battlebook.widgets.invite import Seats
+from battlebook.widgets.invite import Invite, Seats
 from battlebook.widgets.modifiers import ModifierSliders
 from battlebook.widgets.odds import OddsBar
 from battlebook.widgets.pace import pace_of
@@ -54,7 +54,8 @@ class TableScreen(Group):
     """Everything needed to run a battle. `teaching` plays one roll at a time, with its rule beside it.
 
     `top` and `bar` run across the screen. Below them the `board` stands over the `charts`, beside the `tabs`.
-    Each takes a list of widgets, and `tabs` takes a widget or a list for each title.
+    Each takes a list of widgets, and `tabs` takes a widget or a list for each title. A screen that can invite the
+    players is given the line of their `Seats`, if it has none.
     """
 
     def __init__(
@@ -72,7 +73,7 @@ class TableScreen(Group):
         self.battle = battle = as_battle(source)
         pace_of(battle).teaching |= teaching
         head = Group(as_widgets([Header(battle), OddsBar(battle)] if top is None else top), "bb-head")
-        bar = [Controls(battle), Seats(battle), Events(battle)] if bar is None else bar
+        bar = [Controls(battle), Events(battle)] if bar is None else bar
         action_bar = Group(as_widgets(bar), column=True)
         action_bar.add_class("bb-action-bar")
         odds = next(iter(parts_of(head, OddsBar)), None)
@@ -85,6 +86,8 @@ class TableScreen(Group):
         self._wake()
         places = [head, action_bar, self.board, self.tabs, self.charts]
         super().__init__(places, f"bb-screen bb-{battle.system.name}", **keywords)
+        if parts_of(self, Invite) and not parts_of(self, Seats):
+            action_bar.children = (*action_bar.children[:1], Seats(battle), *action_bar.children[1:])
         for name, place in (("charts", self.charts), ("tabs", self.tabs)):
             if not place.children:
                 self.add_class(f"bb-no-{name}")

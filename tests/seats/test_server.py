@@ -215,6 +215,12 @@ def test_a_failure_is_told_to_the_gm_alone(battle, invitation):
     assert "The Orcs number 120." in widgets.Seats(battle).html
 
 
+def test_a_screen_of_ones_own_that_can_invite_shows_the_seats(battle):
+    controls = widgets.Controls(battle)
+    screen = widgets.TableScreen(battle, top=[], bar=[controls], charts=[], tabs={"Share": widgets.Share(battle)})
+    assert screen.children[1].children == (controls, screen.part(widgets.Seats))
+
+
 def test_the_table_shows_who_is_there_and_who_is_thinking(battle):
     screen = battlebook.show(battle)
     screen.odds.close()
