@@ -68,8 +68,10 @@ def what_decides(source: Source, battles: int = 1000, seed: int = 0, progress: P
 
 
 def _fare(now: Chance, winning: bool) -> str:
-    share = now.chance if winning else 1 - now.chance
-    return f"{'win' if winning else 'lose'} {'almost always' if share > 0.99 else f'{share:.0%} of the time'}"
+    """In words, since the odds bar beside it has a sharper figure."""
+    if min(now.chance, 1 - now.chance) < 0.01:
+        return f"{'win' if winning else 'lose'} almost always"
+    return "win most of the time" if winning else "seldom win"
 
 
 def _usual_way(odds: Odds) -> str:

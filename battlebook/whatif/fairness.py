@@ -57,9 +57,8 @@ def fair_fight(
     rows = [(hunt.described(offer), dict(offer), *hunt.found[offer], hunt.fits(offer)) for offer in offers]
     frame = pd.DataFrame(rows, columns=["offer", "changes", "chance", "margin", "fits"])
     now = hunt.found[()]
-    verdict = f"As things stand: {hunt.goal.name} {now.roughly}."
-    if played_well:
-        verdict = f"Played well: {hunt.goal.name} {now.roughly} (±{100 * now.margin:.0f})."
+    tactics = "Played well" if played_well else "As things stand"
+    verdict = f"{tactics}: {hunt.goal.name} {now.roughly} (±{100 * now.margin:.0f})."
     if hunt.fits(()):
         verdict += f" That is {level} already."
     elif hunt.offers():

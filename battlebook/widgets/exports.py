@@ -28,6 +28,7 @@ class Exports(BattlePanel):
 
     _esm = static("widgets/panel.js", "widgets/exports.js")
     template = "widgets/exports.html"
+    classes = "bb-exports"
 
     def __init__(self, source: Battle | Scenario, folder: Path | None = None, **keywords: Any) -> None:
         self.root = folder
@@ -46,7 +47,7 @@ class Exports(BattlePanel):
     def view(self) -> dict[str, Any]:
         if self._recapped is not self.battle.timeline.last:
             self.recap = self.chart = ""
-        return {"written": [path.relative_to(self._home) for path in self.written]}
+        return {"battle": self.battle, "written": [path.relative_to(self._home) for path in self.written]}
 
     def wait(self) -> None:
         self.worker.wait()

@@ -8,7 +8,7 @@ from battlebook.engine.model import Leads
 from battlebook.engine.state import Actor, State
 from battlebook.engine.system import System, system_of
 from battlebook.files.shapes import Shape, shape_of_model
-from battlebook.files.words import plain, words_for
+from battlebook.files.words import words_for
 
 
 class Input(NamedTuple):
@@ -34,7 +34,7 @@ def labels(state: State, kind: type[Actor]) -> dict[str, str]:
     actors = state.every(kind)
     # Among those of one kind, the side says enough.
     depth = 1 if len({type(actor) for actor in actors}) == 1 else None
-    homes = [" ".join(actor.key.split("/")[:-1][:depth]) for actor in actors]
+    homes = [", ".join(actor.key.removeprefix(f"{state.key}/").split("/")[:-1][:depth]) for actor in actors]
     mixed = len(set(homes)) > 1
     return {
         actor.key: f"{actor.name} ({home})" if home and mixed else actor.name
@@ -52,7 +52,7 @@ def _leads(shape: Shape) -> bool:
 
 def _input(name: str, shape: Shape, state: State) -> Input | None:
     words = words_for(system_of(state).name)
-    label = shape.title or plain(name)
+    label = shape.title or words.label([name])
     if pick := _pick(shape):
         return Input(name, label, "", ({} if shape.required else {"": "(none)"}) | labels(state, pick.kind))
     if shape.kind == "list" or isinstance(shape.default, list | dict):

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import battlebook
+from tests.helpers import drawing
 from tests.helpers.kit import DATA
 from tests.helpers.rosters import AWKWARD, HEAD, xlsx
 
@@ -35,7 +36,7 @@ def test_from_a_spreadsheet_to_the_report(lab, tmp_path):
     gm.get_by_role("tab", name="Share").click()
     gm.get_by_label("Number: what the players hear").fill("<b>1,000</b>")
     gm.get_by_label("Spread a rumour of Number").click()
-    expect(screen.locator("tr", has_text="Warriors")).to_contain_text("<b>1,000</b> reported")
+    expect(screen.locator("tr", has_text="Warriors")).to_contain_text("<b>1,000</b> rumoured")
     received = b"".join(frames)
     assert b"Warriors" in received
     assert not any(secret in received for secret in (b"steward", b"of 150", b"Outnumbering", b".battle"))
@@ -100,9 +101,12 @@ def drag_and_paste(gm):
     gm.get_by_role("button", name="Back to the builder").click()
     gm.get_by_label("What to open").select_option("new:massive")
     gm.get_by_role("button", name="Open", exact=True).click()
+    drawing.open_drawing(gm)
+    drawing.draw_wood(gm, (0.4, 0.1), (0.6, 0.3))
+    drawing.close_drawing(gm)
     gm.get_by_role("button", name="Map", exact=True).click()
     gm.locator(".bb-aside .bb-area").drag_to(gm.locator(".bb-aside .bb-ground"), force=True)
-    expect(gm.get_by_label("The wood: Centre (ft), down")).to_have_value(re.compile(r"^4[45]\d$"))
+    expect(gm.get_by_label("Wood: Centre (ft), down")).to_have_value(re.compile(r"^4[45]\d$"))
     gm.get_by_role("button", name="Raiders", exact=True).click()
     gm.get_by_role("button", name="From a spreadsheet").click()
     gm.get_by_label("Paste cells").fill((DATA / "creatures.csv").read_text("utf-8").replace(",", "\t"))

@@ -18,6 +18,7 @@ from battlebook.widgets import Builder
 from battlebook.widgets.base import discard
 from battlebook.widgets.builder.form import Field, sections
 from battlebook.widgets.builder.preview import DraftOdds
+from battlebook.widgets.worker import Worker
 from tests.helpers.kit import DATA
 from tests.helpers.rosters import HEAD, delimited
 
@@ -29,7 +30,7 @@ MAPPED = "system: massive\ntitle: Mapped\nmap: {width: 900, height: 900, Image: 
 
 @pytest.fixture
 def build(tmp_path, monkeypatch, request):
-    """Makes a builder, as Run All does. Only a test about odds waits for them."""
+    """Makes a builder, as its notebook does. Only a test about odds waits for them."""
     Folder(tmp_path).fill()
     if "odds" not in request.node.name:
         monkeypatch.setattr(DraftOdds, "_job", lambda *_: None)
@@ -183,6 +184,8 @@ def test_plans_follow_a_renamed_encounter_and_defaults_can_be_edited(build):
 
 def test_the_map_and_units_of_a_massive_battle(build):
     builder, unit = build("massive"), ("sides", 0, "units", 1)
+    builder.draft.put({("terrain",): [{"name": "Wood", "kind": "woods", "at": [700, 160], "size": [320, 200]}]})
+    builder.follow()
     builder.map.act("move", unit=builder.map.battle.state.units[1].key, x=-20, y=300)
     builder.map.act("shift", index=0, east=50, south=-10)
     edit(builder, "add", *unit, "creatures")
@@ -314,3 +317,28 @@ def test_a_bestiary_asks_how_many_of_which(build):
     assert editor.act("accept", how="replace")
     units = builder.draft.scenario.sides[1].units
     assert [(unit.name, unit.creatures[0].count) for unit in units] == [("Orc", 100), ("Troll", 3)]
+
+
+def test_a_fresh_builder_changes_system_in_one_click(build):
+    builder = build()
+    status = builder.desk.children[0]
+    status.act("start", system="massive")
+    assert builder.draft.data["system"] == "massive"
+    assert not builder.draft.scenario.terrain, "Over the GM's own picture, it would hinder units unseen."
+    edit(builder, "set", "title", value="Mine")
+    assert 'data-do="start"' not in status.html
+
+
+def test_the_table_and_the_phones_come_back_after_a_restart_and_follow_a_new_battle(build, monkeypatch):
+    monkeypatch.setattr(Worker, "start", lambda *_: None)
+    builder = build()
+    press(builder, "play")
+    battle = builder.screen.battle.play(1)
+    with battlebook.invite(battle, host="127.0.0.1") as invitation:
+        again = build()
+        assert again.playing and again.screen.battle.lines == battle.lines
+        assert invitation.battle is again.screen.battle
+        press(again, "play")
+        assert invitation.battle is again.screen.battle and invitation.battle.path != battle.path
+    os.utime(invitation.battle.path, (0, 0))
+    assert not build().screen

@@ -38,6 +38,16 @@ PLURALS = {
     "(djinn|efreet)i": r"\1",
     "a": "ae",
 }
+# For troops that are known by their trade, the creature that is most like them.
+TRADES = {
+    "Guard": "soldiers militia infantry footmen spearmen spears pikemen pikes swordsmen watchmen levies men-at-arms",
+    "Scout": "archers bowmen longbowmen bows rangers hunters skirmishers",
+    "Bandit": "crossbowmen brigands outlaws pirates raiders",
+    "Commoner": "peasants villagers townsfolk farmers",
+    "Warhorse": "cavalry riders horsemen lancers",
+    "Mage": "wizards sorcerers",
+    "Priest": "clerics",
+}
 
 
 class Kind(NamedTuple):
@@ -81,6 +91,13 @@ class Bestiary:
             return None
         return kind.name if self.find(kind.name) == kind else f"{kind.name} ({kind.source.removeprefix('SRD ')})"
 
+    def usual_for(self, name: str) -> str:
+        """What `archers` or `town militia` fight as. Not `orc archers`, since they may be more orc than archer."""
+        *others, trade = _words(name.casefold()) or [""]
+        if set(others) & {word for known in self.names for word in _words(known.casefold())}:
+            return ""
+        return next((usual for usual, trades in TRADES.items() if trade in trades.split()), "")
+
     def nearest(self, name: str) -> list[str]:
         """Up to three: a misspelling's, or else those that share most words with it."""
         name = name.casefold()[:60]
@@ -88,6 +105,8 @@ class Bestiary:
         shuffled = [known for known in spelt if sorted(known) == sorted(name)]
         if close := get_close_matches(name, spelt, 1, 0.8) or shuffled:
             return [spelt[close[0]]]
+        if usual := self.usual_for(name):
+            return [usual]
         likeness = {known: _likeness(_words(known), _words(name)) for known in spelt}
         most = max(likeness.values())
         alike = [known for known in spelt if most and likeness[known] == most]

@@ -1,5 +1,6 @@
 """The scenario builder."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -10,13 +11,16 @@ from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import Place
 from battlebook.engine.scenario import Scenario
 from battlebook.engine.system import Row, system_named, system_names
-from battlebook.files.folder import Folder, unused
+from battlebook.files.folder import Folder, file_time, unused
+from battlebook.seats import invitation_of
+from battlebook.seats.keys import AN_EVENING
 from battlebook.whatif.knob import Value
 from battlebook.whatif.variants import Subject
 from battlebook.widgets.base import Group, Panel, discard
 from battlebook.widgets.builder.draft import Draft, WouldReplace, kept_drafts
 from battlebook.widgets.builder.editor import Editor
 from battlebook.widgets.builder.preview import DraftOdds
+from battlebook.widgets.leaving import leave
 from battlebook.widgets.screen import TableScreen
 from battlebook.widgets.whatif.fair_fight import FairFight
 
@@ -41,6 +45,7 @@ class Builder(Group):
         self.desk = Group([Status(self), self.fair, self.odds, self.editor, self.aside], "bb-desk")
         super().__init__([self.bar, self.desk], "bb-builder", column=True)
         with self.bar.guard():
+            self._carry_on()
             self.follow()
 
     @property
@@ -82,9 +87,30 @@ class Builder(Group):
 
     def play(self) -> None:
         battle = Battle(self.draft.finished())
-        battle.save(self.folder.new_save(battle.scenario.title))
-        old, self.screen = self.screen, TableScreen(battle)
-        self.children, self.playing, self.played = (self.bar, self.desk, self.screen), True, self.draft
+        battle.save(path := self.folder.new_save(battle.scenario.title))
+        self._show(battle)
+        self.draft.battle = path.name
+        self.draft.keep()
+
+    def _carry_on(self) -> None:
+        """A restart in the middle of an evening's battle comes back to the table, and so do the players' phones."""
+        path = self.folder.root / "battles" / self.draft.battle
+        if self.draft.battle and time.time() - file_time(path) < AN_EVENING:
+            # The system's own notebook says what is wrong with a save.
+            with suppress(BattlebookError):
+                if not (battle := Battle.open(path)).over:
+                    self._show(battle)
+                    self.playing = not self.draft.changed
+
+    def _show(self, battle: Battle) -> None:
+        if old := self.screen:
+            battle.notice = leave(old.battle)
+            if invitation := invitation_of(old.battle):
+                invitation.move_to(battle)
+        self.screen = TableScreen(battle)
+        self.children = (self.bar, self.desk, self.screen)
+        self.playing = True
+        self.played = self.draft
         if old:
             discard(old)
 
@@ -117,8 +143,10 @@ class Status(Panel):
         super().__init__()
 
     def view(self) -> dict[str, Any]:
-        draft = self.builder.draft
-        return {"draft": draft, "system": system_named(draft.data["system"]), "warnings": self.builder.warnings}
+        return {"draft": self.builder.draft, "systems": system_names(), "warnings": self.builder.warnings}
+
+    def do_start(self, system: str) -> None:
+        self.builder.bar.act("open", values={"what": f"new:{system}"})
 
 
 class Bar(Panel):
@@ -135,7 +163,7 @@ class Bar(Panel):
         super().__init__()
 
     def view(self) -> dict[str, Any]:
-        return {"builder": self.builder, "draft": self.builder.draft, "systems": map(system_named, system_names())}
+        return {"builder": self.builder, "draft": self.builder.draft, "systems": system_names()}
 
     def act(self, name: str, /, **data: Any) -> bool:
         with self.builder.editor.changing(self):

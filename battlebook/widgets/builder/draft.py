@@ -41,6 +41,7 @@ class Draft:
         self.folder, self.path = folder, _new_path(folder)
         self.source, self.fingerprint = source, fingerprint  # The scenario file's name, and how it last stood.
         self.data = self.saved = data
+        self.battle = ""  # The name of the save that was last started from it.
         self.model = scenario_model(data["system"])
         self.words = words_for(data["system"])
         self.past: list[Row] = []
@@ -67,6 +68,7 @@ class Draft:
             kept = json.loads(raw := path.read_bytes())
             draft = Draft(folder, kept["data"], kept["source"], kept["fingerprint"])
             draft.path, draft.saved, draft._kept = path, kept["saved"], raw
+            draft.battle = str(kept.get("battle", ""))
         except OSError, ValueError, KeyError, TypeError:
             raise BattlebookError(f"The draft {path.name} cannot be read. It has been left as it is.") from None
         source = folder.root / "scenarios" / draft.source
@@ -193,7 +195,7 @@ class Draft:
         if self.path.exists() and self.path.read_bytes() != self._kept:
             self.path = _new_path(self.folder)
         kept = {"source": self.source, "fingerprint": self.fingerprint, "data": self.data, "saved": self.saved}
-        write_whole(self.path, raw := json.dumps(kept).encode())
+        write_whole(self.path, raw := json.dumps(kept | {"battle": self.battle}).encode())
         self._kept = raw
 
     def leave(self) -> None:

@@ -99,7 +99,7 @@ def test_what_is_unclear_is_refused(typed, why):
 
 
 def test_a_pasted_army_is_shown_then_split_and_deployed(builder):
-    builder.draft.put({("terrain", 0): {"name": "Lake", "kind": "water", "at": [1064, 450], "size": [150, 250]}})
+    builder.draft.put({("terrain",): [{"name": "Lake", "kind": "water", "at": [1064, 450], "size": [150, 250]}]})
     paste(builder, HORDE, how="")
     assert "This makes 7 units" in builder.editor.html and "SRD 5.1" in builder.editor.html
     assert len(enemies(builder)) == 2

@@ -160,3 +160,12 @@ def test_a_sheet_of_ones_own_comes_first_and_a_save_keeps_its_figures(home):
     assert reopened.scenario == battle.scenario == battlebook.load(home.parent / "elsewhere.yaml")
     assert [figures(unit) for unit in reopened.now.units[1:]] == began
     assert reopened.steps[0].edit[1]["creatures"][0]["cr"] == "1"
+
+
+@pytest.mark.parametrize(
+    ("typed", "usual"), [("Archers", "Scout"), ("town militia", "Guard"), ("spearman", "Guard"), ("orc archers", "")]
+)
+def test_troops_that_are_known_by_their_trade_fight_as_the_likeliest_creature(typed, usual, tmp_path):
+    known = bestiary.bestiary_for(tmp_path)
+    assert known.usual_for(typed) == usual
+    assert known.nearest(typed)[0] == (usual or "Orc")

@@ -46,6 +46,7 @@ class Understood:
     problem: str = ""
     nearest: list[str] = field(default_factory=list)
     is_stranger: bool = False  # The bestiary does not have its name, and it has no CR.
+    like: str = ""  # What a stranger fights as.
 
 
 @dataclass
@@ -209,7 +210,7 @@ class Recruiter(Aid):
             line.source = kind.source
         else:
             line.is_stranger = True
-            like = pasted.like.get(entry.name, "")
+            like = line.like = pasted.like.get(entry.name, self.bestiary.usual_for(name))
             if kind := self.bestiary.find(like):
                 keys = {key: value for key, value in kind.figures.items() if value not in (None, [])} | keys
                 line.source = kind.source

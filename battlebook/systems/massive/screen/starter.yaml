@@ -1,8 +1,6 @@
 system: massive
 title: New Massive battle
 map: {width: 1400, height: 900}
-terrain:
-  - {name: The wood, kind: woods, shape: oval, at: [700, 160], size: [320, 200]}
 sides:
   - name: Defenders
     units:
