@@ -103,9 +103,7 @@ def clicks(page, stock=False):
 
 def first_odds():
     """From the start page of a fresh install, where nothing has been compiled."""
-    print(
-        "\n| Fresh install | Click to table, s | Table to first odds, s (goal 2) |\n|---|---|---|"
-    )
+    print("\n| Fresh install | Click to table, s | Table to first odds, s (goal 2) |\n|---|---|---|")
     for name in system_names():
         with (
             tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder,

@@ -20,7 +20,7 @@ from battlebook.engine.system import System, system_named
 lazy from battlebook.engine.compiler.kernel import kernel
 
 LEAST_TRIALS = 24
-USUAL_SIZE = 24  # Units, heroes or characters. More get fewer trials, by number and not by the clock, so a seed holds.
+USUAL_SIZE = 12  # Units, heroes or characters. More get fewer trials, by number and not by the clock, so a seed holds.
 MOST_ACTORS = 400
 DRAWN = WIN // 4
 DEPARTURES = 200  # How many of one battle's are kept.
@@ -53,9 +53,8 @@ class CommandedPosition(Position):
         self._departures: list[list[Answer]] = []  # From the doctrine, for each battle that has been fought.
         self._desks: dict[int, NDArray[np.int64]] = {}  # Those in use.
         self._stopped = False
-        share = min(1, (USUAL_SIZE / max(1, len(state.every(Playable)))) ** 2.5)
-        self._trials = max(LEAST_TRIALS, int(share * system.command.trials))
-        self._hurried_desk = self._empty_desk(max(LEAST_TRIALS, int(share * system.command.hurried_trials)))
+        share = min(1, (USUAL_SIZE / max(1, len(state.every(Playable)))) ** 2)
+        self._desk = self._empty_desk(max(LEAST_TRIALS, int(share * system.command.trials)))
 
     @property
     def sample(self) -> int:
@@ -111,7 +110,7 @@ class CommandedPosition(Position):
             raise BattlebookError(f"The commander cannot play, because {hindrance}")
         out = np.zeros((MEASURES + len(self.measures), 1), np.int64)
         start = self._start()
-        desk = self._empty_desk(self._trials) if only_now else self._hurried_desk.copy()
+        desk = self._desk.copy()
         kind: type = type(self._state)
         start[layout(kind)["_desk"][0]] = desk.ctypes.data
         self._desks[id(desk)] = desk

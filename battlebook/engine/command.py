@@ -71,6 +71,4 @@ class Command:
     blindfold: Callable[[Any, int], None] = _no_secrets
     # Whether the choices of the next step were open at the table before the last one was played.
     still_open: Callable[[Any], bool] = _never
-    # The most trial battles for one option: at the table, and in each of the hundreds of battles that are played well.
-    trials: int = 768
-    hurried_trials: int = 768
+    trials: int = 768  # The most trial battles for one option.

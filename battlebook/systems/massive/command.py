@@ -180,5 +180,4 @@ COMMAND = Command(
     },
     worth=worth,
     blindfold=blindfold,
-    hurried_trials=48,
 )

@@ -83,6 +83,5 @@ COMMAND = Command(
     },
     worth=worth,
     still_open=still_open,
-    trials=3072,
-    hurried_trials=1536,
+    trials=1536,
 )
