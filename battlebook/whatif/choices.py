@@ -9,7 +9,7 @@ from battlebook.battle import Battle
 from battlebook.battle.position import Position
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.interpreter import Question
-from battlebook.whatif.trials import Effect, Goal, Progress, Yardstick, goals, no_progress
+from battlebook.whatif.trials import Effect, Goal, Progress, Pulse, Yardstick, goals, no_progress
 
 Picks = list[tuple[str, int]]  # Question keys and their answers, in the order in which they are given.
 
@@ -45,7 +45,8 @@ def advice(
     """
     battle = battle.branch()
     baseline = Position.of(battle)
-    yardstick = Yardstick(baseline, battles, seed)
+    progress = Pulse(progress)
+    yardstick = Yardstick(baseline, battles, seed, progress)
     rows: list[tuple[Any, ...]] = []
     gains: dict[int, list[Candidate]] = {}  # By side.
     for done, question in enumerate(battle.choices):
@@ -77,7 +78,7 @@ def take(battle: Battle, picks: Picks) -> None:
             battle.pick({key: value})
 
 
-def _plan(battle: Battle, gains: list[Candidate], yardstick: Yardstick, progress: Progress) -> Plan:
+def _plan(battle: Battle, gains: list[Candidate], yardstick: Yardstick, progress: Pulse) -> Plan:
     """The largest gain, and each other that still clearly adds to it. Two that help alone may clash together."""
     first, *others = sorted(gains, key=lambda gain: -gain.effect.difference)
     taken = [first]
@@ -91,7 +92,8 @@ def _plan(battle: Battle, gains: list[Candidate], yardstick: Yardstick, progress
             take(line, gain.picks)
         except BattlebookError:
             continue  # An earlier pick has closed this option.
-        effect = Yardstick(Position.of(battle), yardstick.battles, yardstick.seed).effect(first.aim, Position.of(line))
+        so_far = Yardstick(Position.of(battle), yardstick.battles, yardstick.seed, progress)
+        effect = so_far.effect(first.aim, Position.of(line))
         if effect.difference > effect.margin:
             taken.append(gain)
             chance = effect.chance

@@ -10,7 +10,7 @@ import pandas as pd
 from battlebook.battle.position import MEASURES, OUTCOME, ROUNDS, Position
 from battlebook.battle.simulation import Trial, check_battles, in_batches
 from battlebook.engine.errors import BattlebookError
-from battlebook.whatif.trials import Goal, Progress, Yardstick, no_progress, paired_margin, unlike
+from battlebook.whatif.trials import Goal, Progress, Pulse, Yardstick, no_progress, paired_margin, unlike
 from battlebook.whatif.variants import Changes, Source, Subject
 
 
@@ -91,7 +91,9 @@ def what_matters(
     `verdict` is `matters`, `too small to tell`, or `no effect` where not one battle ended differently.
     """
     subject = Subject.of(source)
-    goal, yardstick = Goal.of(subject.baseline, outcome), Yardstick(subject.baseline, battles, seed)
+    goal = Goal.of(subject.baseline, outcome)
+    progress = Pulse(progress)
+    yardstick = Yardstick(subject.baseline, battles, seed, progress)
     knobs, rows = [knob for knob in subject.knobs.values() if knob.ranked], []
     for done, knob in enumerate(knobs):
         progress(done, len(knobs))

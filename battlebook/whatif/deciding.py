@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from battlebook.battle import Battle
 from battlebook.battle.position import Position
-from battlebook.battle.simulation import ON_THE_FIELD, Odds, Tally
+from battlebook.battle.simulation import ON_THE_FIELD, Odds
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.log import counted
 from battlebook.whatif.knob import AS_IT_IS, INCLUDED, Knob, Value, of_state
-from battlebook.whatif.trials import Chance, Goal, Progress, no_progress
+from battlebook.whatif.trials import Chance, Goal, Progress, Pulse, no_progress, odds_of
 from battlebook.whatif.variants import Source, Subject
 
 LOPSIDED = 0.1  # One side's chance is below this.
@@ -31,14 +31,11 @@ def what_decides(source: Source, battles: int = 1000, seed: int = 0, progress: P
     """A sentence on why the players' chance is under 10% or over 90%. It is empty for any other battle."""
     subject = Subject.of(source)
     goal = Goal.of(subject.baseline, None)
+    pulse = Pulse(progress)
 
     def fight(position: Position, number: int, done: int = 0) -> Odds:
-        tally = Tally(position, seed)
-        while True:
-            progress(done, MOST_SUSPECTS)
-            odds = tally.fight_for(0.15, number)
-            if tally.battles >= number:
-                return odds
+        pulse(done, MOST_SUSPECTS)
+        return odds_of(position, number, seed, pulse)
 
     odds = fight(subject.baseline, battles)
     now = goal.chance_in(odds)

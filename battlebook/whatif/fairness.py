@@ -12,7 +12,7 @@ from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.whatif.clock import Clock
 from battlebook.whatif.knob import Knob
 from battlebook.whatif.playing_well import stoppably
-from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
+from battlebook.whatif.trials import SLICE, Chance, Goal, Progress, chance_of, no_progress
 from battlebook.whatif.variants import Source, Subject
 
 LEVELS = {"easy": 0.8, "even": 0.5, "desperate": 0.25}  # The players' chance.
@@ -239,7 +239,7 @@ class Hunt:
         """In slices, so that it can be cancelled."""
         while True:
             self._pulse()
-            work = partial(tally.fight_for, 0.15, until)
+            work = partial(tally.fight_for, SLICE, until)
             odds = stoppably(tally.position, work, self._pulse) if self.played_well else work()
             if tally.battles >= until:
                 return self.goal.chance_in(odds)

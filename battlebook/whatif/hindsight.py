@@ -9,7 +9,7 @@ import pandas as pd
 
 from battlebook.battle import Battle
 from battlebook.battle.position import Position
-from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
+from battlebook.whatif.trials import Chance, Goal, Progress, Pulse, chance_of, no_progress
 
 LEAST_SWING = 0.02  # Less than this may be only the noise of the simulation.
 MOST_ROUNDS = 60  # A longer battle is looked at every few rounds.
@@ -20,10 +20,11 @@ def _chances(
 ) -> dict[int, Chance]:
     """After each round; 0 is the start."""
     ends, found = battle.rounds(most_rounds), dict[int, Chance]()
+    pulse = Pulse(progress)
     for round_, steps in ends.items():
-        progress(len(found), len(ends))
+        pulse(len(found), len(ends))
         position = Position(battle.system, battle.state_after(steps), battle.last_round)
-        found[round_] = chance_of(goal, position, battles, seed)
+        found[round_] = chance_of(goal, position, battles, seed, pulse=pulse)
     return found
 
 

@@ -14,7 +14,7 @@ import pandas as pd
 from battlebook.engine.errors import BattlebookError
 from battlebook.whatif.idle import why_idle
 from battlebook.whatif.knob import Knob, Value
-from battlebook.whatif.trials import Chance, Goal, Progress, chance_of, no_progress
+from battlebook.whatif.trials import Chance, Goal, Progress, Pulse, chance_of, no_progress
 from battlebook.whatif.variants import Source, Subject
 
 MAX_POINTS = 10_000
@@ -82,6 +82,7 @@ def measure_points(
 ) -> list[tuple[Any, ...]]:
     """For each point: its values, its chance and margin, and its problem."""
     total = math.prod(map(len, axes.values()))
+    pulse = Pulse(progress)
 
     def begin(point: tuple[Value, ...]) -> tuple[tuple[Value, ...], Future[Chance] | Chance | str]:
         try:
@@ -90,7 +91,7 @@ def measure_points(
             return point, str(error)
         if executor:
             return point, executor.submit(chance_of, goal, position, battles, seed, 1)
-        return point, chance_of(goal, position, battles, seed)
+        return point, chance_of(goal, position, battles, seed, pulse=pulse)
 
     points, rows = map(begin, product(*axes.values())), list[tuple[Any, ...]]()
     begun = deque(islice(points, IN_FLIGHT if executor else 0))
@@ -100,7 +101,7 @@ def measure_points(
             point, task = begun.popleft()
             found = (math.nan, math.nan, task) if isinstance(task, str) else (*_result(task), "")
             rows.append((*point, *found))
-            progress(len(rows), total)
+            pulse(len(rows), total)
     finally:
         for _, task in begun:
             if not isinstance(task, str | Chance):

@@ -1,6 +1,7 @@
 """Counting what happens in simulated battles, alone or in pairs on the same dice."""
 
 import math
+import time
 from collections.abc import Callable
 from itertools import chain, count
 from typing import Any, NamedTuple
@@ -14,10 +15,29 @@ from battlebook.engine.model import printable
 
 # Called with how much is done, and how much there is in all.
 Progress = Callable[[int, int], object]
+SLICE = 0.15  # The seconds of fighting between two chances to cancel.
 
 
 def no_progress(done: int, total: int) -> None:
     pass
+
+
+class Pulse:
+    """Passes on how much is done. Repeating that during a long fight gives `progress` its chance to cancel."""
+
+    def __init__(self, progress: Progress = no_progress) -> None:
+        self._progress = progress
+        self._last = 0, 1
+        self._told = time.monotonic()
+
+    def __call__(self, done: int, total: int) -> None:
+        self._last = done, total
+        self._told = time.monotonic()
+        self._progress(done, total)
+
+    def repeat(self) -> None:
+        if time.monotonic() - self._told > SLICE / 2:
+            self(*self._last)
 
 
 def unlike(ours: str, theirs: list[str]) -> str:
@@ -80,8 +100,17 @@ class Chance(NamedTuple):
         return f"under {doubt}%" if self.chance < 0.5 else f"over {100 - doubt}%"
 
 
-def chance_of(goal: Goal, position: Position, battles: int, seed: int, threads: int | None = None) -> Chance:
-    return goal.chance_in(Tally(position, seed, threads).fight(check_battles(battles)))
+def odds_of(position: Position, battles: int, seed: int, pulse: Pulse, threads: int | None = None) -> Odds:
+    tally = Tally(position, seed, threads)
+    while (odds := tally.fight_for(SLICE, check_battles(battles))).battles < battles:
+        pulse.repeat()
+    return odds
+
+
+def chance_of(
+    goal: Goal, position: Position, battles: int, seed: int, threads: int | None = None, pulse: Pulse | None = None
+) -> Chance:
+    return goal.chance_in(odds_of(position, battles, seed, pulse or Pulse(), threads))
 
 
 def paired_margin(total: float, squares: float, battles: int) -> float:
@@ -103,8 +132,9 @@ class Effect(NamedTuple):
 class Yardstick:
     """A baseline's outcomes, fought once and kept at a byte or so a battle, to set variants against."""
 
-    def __init__(self, baseline: Position, battles: int, seed: int) -> None:
+    def __init__(self, baseline: Position, battles: int, seed: int, pulse: Pulse) -> None:
         self.baseline, self.battles, self.seed = baseline, check_battles(battles), seed
+        self._pulse = pulse
         self._outcomes = self._fight(baseline)
 
     def effect(self, goal: Goal, variant: Position) -> Effect:
@@ -128,4 +158,8 @@ class Yardstick:
         def work(first: int, battles: int) -> Any:
             return position.fight(self.seed, first, battles)[OUTCOME].astype(smallest)
 
-        return np.concatenate(list(in_batches(work, 0, self.battles, position)))
+        batches = []
+        for batch in in_batches(work, 0, self.battles, position):
+            batches.append(batch)
+            self._pulse.repeat()
+        return np.concatenate(batches)

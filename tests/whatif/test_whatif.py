@@ -251,3 +251,17 @@ def test_a_name_cannot_break_out_of_a_chart():
         charts.turning_points(whatif.turning_points(battle, battles=9)),
     ):
         assert "a.b[0]" in drawn(chart)
+
+
+@pytest.mark.parametrize("tool", [whatif.what_matters, whatif.advice, whatif.turning_points])
+def test_a_tool_can_be_cancelled_in_the_middle_of_one_long_fight(tool):
+    told = []
+
+    def progress(done, total):
+        told.append(done)
+        if len(told) == 3:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        tool(battlebook.Battle(example("dreadaxe-siege"), seed=1), None, 100_000_000, 0, progress)
+    assert told == [0, 0, 0]

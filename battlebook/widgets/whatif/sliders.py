@@ -6,7 +6,6 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -107,9 +106,11 @@ class Knobs(Panel):
             )
         ]
         changes = self.results.changes
-        groups = [(heading, [*group]) for heading, group in groupby(knobs[:MOST_SHOWN], key=lambda knob: knob.heading)]
+        groups: dict[str, list[Knob]] = {}
+        for knob in knobs[:MOST_SHOWN]:
+            groups.setdefault(knob.heading, []).append(knob)
         return {
-            "groups": groups,
+            "groups": groups.items(),
             "hidden": len(knobs[MOST_SHOWN:]),
             "changes": changes,
             "values": self.results.singly | changes,
