@@ -84,7 +84,7 @@ class Invite(SeatsPanel):
 
     def do_invite(self, values: dict[str, str]) -> None:
         seats.invite(self.battle, values["host"])
-        self.sharing_out |= not any(who.player for who in self.battle.now.every(Playable))
+        self.sharing_out = not any(who.player for who in self.battle.now.every(Playable))
 
     def do_bring(self) -> None:
         if open_invitations and not self.invitation:

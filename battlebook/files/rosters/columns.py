@@ -15,6 +15,10 @@ from battlebook.files.rosters.layouts import Layout, Meaning
 MAX_LEFT_OUT = 200
 
 
+class Unheaded(BattlebookError):
+    """A heading that a roster needs is missing."""
+
+
 @dataclass
 class Column:
     at: int
@@ -73,9 +77,7 @@ def match(layout: Layout, header: list[Any], body: list[list[Any]], where: str) 
     if (missing := [key for key in layout.required if key not in found]) not in ([], ["count"], ["cr"]):
         asides = "".join(f" {columns[at]} {why}." for at, why in reasons.items())
         lacking = " or ".join(f"'{key}'" for key in missing)
-        raise BattlebookError(
-            f"{where}: no column is headed {lacking}.{asides} The headings needed are {layout.needs}."
-        )
+        raise Unheaded(f"{where}: no column is headed {lacking}.{asides} The headings needed are {layout.needs}.")
     return found, notes
 
 

@@ -7,6 +7,7 @@ from battlebook.engine.errors import BattlebookError, did_you_mean
 from battlebook.engine.model import keyword
 from battlebook.files.rosters import sheets
 from battlebook.files.rosters.cells import as_text
+from battlebook.files.rosters.columns import Unheaded
 from battlebook.files.rosters.layouts import COMPLETE, UNCOUNTED, UNGRADED, Layout, layouts
 from battlebook.files.rosters.roster import Roster, gather
 from battlebook.files.rosters.table import Line, Table
@@ -70,7 +71,7 @@ def find_table(data: bytes, name: str, key: str, shape: Shape, title: str = "") 
         first = next((texts for row in rows if (texts := [text[:30] for cell in row if (text := as_text(cell))])), None)
         if not first:
             raise BattlebookError(f"{name} is empty.")
-        raise BattlebookError(
+        raise Unheaded(
             f"{name} has no row of headings that is understood: it starts with '{', '.join(first[:5])}'. "
             f"The row above the {kinds[0].key} should have the headings {kinds[0].needs}."
         )

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.model import keyword
 lazy from battlebook.files.rosters import find_table, forces
+lazy from battlebook.files.rosters.columns import Unheaded
 lazy from battlebook.files.rosters.roster import read_row
 lazy from battlebook.files.scenarios import gm_folder
 lazy from battlebook.files.text import read_bytes
@@ -91,6 +92,11 @@ class Bestiary:
             return None
         return kind.name if self.find(kind.name) == kind else f"{kind.name} ({kind.source.removeprefix('SRD ')})"
 
+    def filled_in(self, creature: dict[str, Any], like: str = "") -> dict[str, Any]:
+        """With every figure that it lacks from its namesake, or from `like`. One with a CR is not looked up later."""
+        figures = kind.figures if (kind := self.find(like or creature["name"])) else {}
+        return {key: value for key, value in figures.items() if value not in (None, [])} | creature
+
     def usual_for(self, name: str) -> str:
         """What `archers` or `town militia` fight as. Not `orc archers`, since they may be more orc than archer."""
         *others, trade = _words(name.casefold()) or [""]
@@ -128,18 +134,21 @@ def bestiary_for(folder: Path | None) -> Bestiary:
 
 def own_kinds(data: bytes, name: str) -> Iterator[tuple[str, Reader]]:
     """The names in a GM's monster sheet, each with a function that reads its row."""
-    table = find_table(data, name, *forces("massive"))
-    if "cr" not in table.columns:
-        raise BattlebookError(f"{name} cannot serve as a bestiary: it needs a Name column and a CR column.")
+    unfit = BattlebookError(f"{name} cannot serve as a bestiary: it needs a Name column and a CR column, filled in.")
+    try:
+        table = find_table(data, name, *forces("massive"))
+    except Unheaded:
+        raise unfit from None
+    # A row that a filter hides, or that has a count of 0, is still a creature.
+    if not (lines := [line for line in table.rows if "name" in line.texts and "cr" in line.texts]):
+        raise unfit
 
     def read(line: Any) -> Kind:
         row = read_row(table, line, FIGURES)
         return Kind(row.pop("name"), row, name)
 
-    # A row that a filter hides, or that has a count of 0, is still a creature.
-    for line in table.rows:
-        if "name" in line.texts and "cr" in line.texts:
-            yield " ".join(line.texts["name"].split()), partial(read, line)
+    for line in lines:
+        yield " ".join(line.texts["name"].split()), partial(read, line)
 
 
 def plural(name: str) -> str:

@@ -234,7 +234,8 @@ def _creatures(typed: str) -> list[dict[str, Any]]:
             name = bestiary.spelling(name) or name
             if "count" not in entry.creature and not bestiary.find(name) and not bestiary.nearest(name):
                 raise problem(f"'{entry.name[:40]}' was not understood. Write creatures like this: {EXAMPLE}")
-        creatures.append(entry.creature | {"name": name})
+        creature = entry.creature | {"name": name}
+        creatures.append(bestiary_for(None).filled_in(creature) if "cr" in creature else creature)
     return creatures
 
 

@@ -57,7 +57,7 @@ def _unit(battle: Massive, unit: Unit, sealed: bool, acted: bool) -> Entry:
         figure(unit, RATINGS, shown(unit), strength(unit), max(unit.fresh_rating, strength(unit), 1)),
         figure(unit, "Morale", signed(unit.morale), unit.morale),
         *details(unit, {"Leader": signed(unit.leader), "Range": unit.range or "–"}),
-        replace(figure(unit, "Feet a round", unit.speed, under="Speed"), detail=not unit.side),
+        replace(figure(unit, "Speed", f"{unit.speed:,} ft a round", unit.speed), detail=not unit.side),
     ]
     if battle.over:
         figures.append(figure(unit, "Dead", unit.dead))

@@ -194,9 +194,19 @@ def test_a_monster_sheet_of_ones_own_is_kept_and_used(builder, tmp_path):
         data = base64.b64encode(text.encode()).decode()
         return builder.editor.act("aid", action="keep_sheet", name="../My monsters.csv", data=data)
 
-    assert not upload("Name,Count\nYeti,3") and "a CR column" in builder.editor.error
+    for unfit in ("Name,Count\nYeti,3", "CR,Speed\n3,40", "Name,CR,Speed\n,3,40", "Beasts\nYeti"):
+        assert not upload(unfit) and "a Name column and a CR column" in builder.editor.error
     assert upload("Name,CR\nYeti,3") and upload("Name,CR\nYeti,4")
     paste(builder, "5 yetis")
     assert enemies(builder) == [("Yetis", 5, 15)]
     home = tmp_path / "scenarios/bestiary"
     assert [path.read_text()[-1] for path in sorted(home.rglob("*.csv"))] == ["3", "4"]
+
+
+def test_a_typed_cr_keeps_the_other_figures_and_everyday_troops_keep_their_name(builder):
+    paste(builder, "6 ogres (CR 3), 50 archers, Ogre (level 7)", how="")
+    assert "The party is rated only 2, and is likely to be routed" in builder.editor.html
+    paste(builder, "6 ogres (CR 3), 50 archers, Ogre (level 7)")
+    units = builder.draft.scenario.start().sides[1].units
+    assert [(unit.melee, unit.range, unit.speed) for unit in units] == [(12, 120, 400), (10, 600, 300), (2, 0, 300)]
+    assert units[1].name == "Archers"

@@ -123,6 +123,12 @@ class Recruiter(Aid):
             for unit in preview.units
             if not unit["melee"] and not unit["ranged"]
         ]
+        strengths = [max(unit["melee"] or 0, unit["ranged"] or 0) for unit in preview.units]
+        preview.notes += [
+            f"{unit['name']} is rated only {strength}, and is likely to be routed. You can merge it into another unit."
+            for unit, strength in zip(preview.units, strengths, strict=True)
+            if 0 < 2 * strength < max(strengths) and "level" in unit["creatures"][0]
+        ]
         return preview
 
     def do_type(self, side: str, what: str, value: str) -> None:
@@ -204,6 +210,7 @@ class Recruiter(Aid):
         name = pasted.meant.get(entry.name) or entry.name
         keys = entry.creature | {"name": name[0].upper() + name[1:]}
         if keys.keys() & {"cr", "level"}:
+            keys = keys if "level" in keys else self.bestiary.filled_in(keys)
             line.source = "as typed"
         elif kind := self.bestiary.find(name):
             keys["name"] = self.bestiary.spelling(name)
@@ -212,7 +219,7 @@ class Recruiter(Aid):
             line.is_stranger = True
             like = line.like = pasted.like.get(entry.name, self.bestiary.usual_for(name))
             if kind := self.bestiary.find(like):
-                keys = {key: value for key, value in kind.figures.items() if value not in (None, [])} | keys
+                keys = self.bestiary.filled_in(keys, like)
                 line.source = kind.source
             elif any(letter.isdigit() for letter in like):
                 keys["cr"] = like.casefold().removeprefix("cr")
