@@ -21,14 +21,15 @@
       const cells = codeCells(panel);
       const code = kit[panel.context.path];
       const ours = code && JSON.stringify(cells.map(source)) === JSON.stringify(code.cells);
-      // After Restart and Run All, it is running already.
-      if (!ours || cells.some((cell) => cell.model.executionState === "running")) return;
+      if (!ours) return;
       await actions.runCells(panel.content, cells.slice(0, code.wake), session);
       if (panel.isDisposed) return;
       panel.addClass("bb-awake");
       // If only outputs have changed, closing it need not ask about saving.
       if (written(panel) === opened) panel.model.dirty = false;
     };
+    // Whoever runs it by hand, as with Restart and Run All, does not need it run twice.
+    actions.executionScheduled.connect((_, { notebook }) => void (due &&= notebook !== panel.content), panel);
     session.kernelChanged.connect(sleep);
     session.statusChanged.connect((_, status) => {
       // Code that kills its kernel must not be run for ever.
