@@ -46,7 +46,7 @@ def balance(
     goal = Goal.of(subject.baseline, outcome)
     kind = CommandedSearch if played_well else PlainSearch
     battles = kind.usual_battles if battles is None else check_battles(battles)
-    clock = Clock(subject.baseline, played_well, seconds if played_well else None)
+    clock = Clock(subject.baseline, played_well, seconds if played_well else None, progress)
     search = kind(subject, turned, goal, chance, tolerance, battles, seed, progress, clock)
     try:
         search.survey(*((0, 0) if turned.options else between or turned.span()))

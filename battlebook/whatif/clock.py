@@ -3,15 +3,20 @@
 import math
 import time
 
-from battlebook.battle.position import Position, warm_up
+from battlebook.battle.position import Position, warming
 from battlebook.engine.system import system_named
+from battlebook.whatif.trials import SLICE, Progress
 
 
 class Clock:
     """It starts once the rules are compiled. With no `seconds`, it never runs out."""
 
-    def __init__(self, position: Position, commanded: bool, seconds: float | None) -> None:
-        warm_up(system_named(position.system), commanded)
+    def __init__(self, position: Position, commanded: bool, seconds: float | None, progress: Progress) -> None:
+        compiling = warming(system_named(position.system), commanded)
+        compiling.join(SLICE)
+        while compiling.is_alive():
+            progress(0, 1)  # Its chance to cancel.
+            compiling.join(SLICE)
         self.seconds = math.inf if seconds is None else seconds
         self.ran_out = False
         self._began = time.monotonic()

@@ -46,7 +46,7 @@ def fair_fight(
     if subject.baseline.over:
         raise BattlebookError("This battle is over. Go back to an earlier step of it, or to its scenario.")
     battles = (200 if played_well else 2000) if battles is None else check_battles(battles)
-    clock = Clock(subject.baseline, played_well, seconds)
+    clock = Clock(subject.baseline, played_well, seconds, progress)
     hunt = Hunt(subject, LEVELS[level], battles, seed, progress, played_well, clock)
     with suppress(TimeoutError):
         hunt.run()

@@ -8,7 +8,6 @@ from typing import Any
 
 from battlebook import reports
 from battlebook.battle import Battle
-from battlebook.battle.position import warm_up
 from battlebook.engine.errors import BattlebookError
 from battlebook.engine.scenario import Scenario
 from battlebook.files.folder import Folder, slug, unused
@@ -76,19 +75,19 @@ class Exports(BattlePanel):
             return {f"/{name}.csv": as_csv(table) for name, table in reports.tables(battle, players).items()}
 
         def report(battle: Battle) -> Files:
-            if not players:
-                warm_up(battle.system)
             return {f".{ending}": reports.report(battle, players, ending == "md", self._advance).encode()}
 
         kind, make = ("tables", tables) if ending == "csv" else ("report", report)
-        self._start(f"{kind}-{'players' if players else 'gm'}", make)
+        self._start(f"{kind}-{'players' if players else 'gm'}", make, has_odds=make is report and not players)
 
     def do_cancel(self) -> None:
         self.worker.start(None)
         self.progress = None
 
-    def _start(self, kind: str, make: Callable[[Battle], Files]) -> None:
+    def _start(self, kind: str, make: Callable[[Battle], Files], has_odds: bool = False) -> None:
         def job(battle: Battle) -> Job:
+            if has_odds:
+                yield from self.worker.warm_up(battle.system)
             yield partial(self._write, kind, make(battle))
 
         self.written, self.progress = [], (0, 1)

@@ -170,7 +170,9 @@ def test_the_odds_of_a_report_keep_to_their_budget(monkeypatch, seconds, most):
     fought = []
     chance_of = turning.whatif.hindsight.chance_of
     monkeypatch.setattr(turning, "_cost", lambda position: seconds)
-    monkeypatch.setattr(turning.whatif.hindsight, "chance_of", lambda *args: fought.append(args[2]) or chance_of(*args))
+    monkeypatch.setattr(
+        turning.whatif.hindsight, "chance_of", lambda *args, pulse: fought.append(args[2]) or chance_of(*args)
+    )
     turns = turning.swings_in_the_odds(Battle(example("grain-elevator"), seed=1).play(), lambda *_: None)
     assert most / 4 <= sum(fought) <= most
     assert sum(turns["round"] - turns["first"] + 1) == (15 if most else 0)

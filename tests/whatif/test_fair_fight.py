@@ -177,3 +177,15 @@ def test_the_lab_balances_what_the_sliders_show(tmp_path, monkeypatch):
     assert fair.act("use", offer="0", how="Set the sliders"), fair.error
     assert chance(sliders.results.subject.variant(lab.changes)) == pytest.approx(0.8, abs=0.1)
     discard(lab)
+
+
+def test_a_search_can_be_cancelled_while_the_rules_are_being_compiled(monkeypatch):
+    def cancel(*_):
+        raise InterruptedError
+
+    (compiling := threading.Timer(20, lambda: None)).start()
+    monkeypatch.setattr("battlebook.whatif.clock.warming", lambda *_: compiling)
+    with pytest.raises(InterruptedError):
+        whatif.fair_fight(example("dreadaxe-siege"), progress=cancel)
+    assert compiling.is_alive()
+    compiling.cancel()

@@ -11,7 +11,7 @@ import pandas as pd
 
 from battlebook import whatif
 from battlebook.battle import Battle
-from battlebook.battle.position import Position, warm_up
+from battlebook.battle.position import Position
 from battlebook.battle.simulation import Tally, estimate
 from battlebook.engine.errors import BattlebookError, Gone
 from battlebook.engine.system import system_named
@@ -64,7 +64,7 @@ class BackgroundPanel(Panel):
         super().close()
 
     def _job(self, position: Position, variants: int, work: Callable[[int, Progress], pd.DataFrame]) -> Job:
-        warm_up(system_named(position.system))
+        yield from self.worker.warm_up(system_named(position.system))
         began = time.monotonic()
         rate = Tally(position, 0).fight_for(QUICK_SECONDS, QUICK).battles / max(time.monotonic() - began, 1e-3)
         battles = min(2 * QUICK, max(200, int(round(rate * PATIENCE / max(variants, 1), -2))))

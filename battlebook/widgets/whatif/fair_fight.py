@@ -9,7 +9,6 @@ import pandas as pd
 import traitlets
 
 from battlebook import whatif
-from battlebook.battle.position import warm_up
 from battlebook.engine.errors import Gone
 from battlebook.engine.scenario import Scenario
 from battlebook.whatif.fairness import LEVELS
@@ -101,7 +100,7 @@ class FairFight(BackgroundPanel):
         # The odds and the click's own repaint come first.
         self.worker.rest(1.5)
         yield lambda: None
-        warm_up(scenario.rule_system)
+        yield from self.worker.warm_up(scenario.rule_system)
         yield partial(self._say, whatif.what_decides(scenario, 500, 0, self._unless_replaced))
 
     def _say(self, sentence: str) -> None:
