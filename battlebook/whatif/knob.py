@@ -177,7 +177,7 @@ def _marked(knob: Knob, keys: list[str], words: Words) -> Knob:
 def _of_event(event: Event, words: Words) -> Iterator[Knob]:
     """Its conditions go by the scenario's keys."""
     for condition in event.conditions:
-        key = "rounds" if condition.test == Test.HOLDS else condition.name
+        key = "rounds" if condition.test == Test.HOLDS else condition.test.name.lower()
         shape = shape_of_model(When).parts[key]
         label = words.label(["when", key])
         place = condition.key, "value"

@@ -8,7 +8,7 @@ from typing import Any
 
 from battlebook.battle import Battle, Odds
 from battlebook.battle.commander import played_well_from
-from battlebook.battle.simulation import Tally, estimate, margin
+from battlebook.battle.simulation import Tally, margin
 from battlebook.engine.scenario import Scenario
 from battlebook.widgets.worker import THREADS, Job, Worker
 lazy from battlebook.whatif.trials import Goal
@@ -32,11 +32,12 @@ class WellPlayed:
 
     @property
     def shown(self) -> str:
-        """Such as `75% ±4`."""
+        """Such as `75% ±4`, or `20 of 20`."""
         if not self.odds:
             return ""
         if not 0 < self.chance < 1:
-            return estimate(self.chance, self.odds.battles)
+            # A bound such as ">84%" would read as worse than a plain 98%.
+            return f"{round(self.chance * self.odds.battles)} of {self.odds.battles}"
         return f"{self.chance:.0%} ±{100 * self.margin:.0f}"
 
     @property

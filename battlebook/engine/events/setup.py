@@ -16,6 +16,14 @@ from battlebook.engine.scenario import MAX_ROUNDS, Scenario
 from battlebook.engine.state import Actor, Cell, editables, field_types, key_of
 from battlebook.engine.system import system_of
 
+NAMES = {
+    Test.ROUND: "First round",
+    Test.LOSSES: "Losses",
+    Test.HOLDS: "Rounds held",
+    Test.POINTS: "Points",
+    Test.CHANCE: "Chance",
+}
+
 
 class EventfulScenario(Scenario):
     events: Annotated[list[EventEntry], Field(max_length=MAX_LIST), Unique] = []
@@ -98,9 +106,7 @@ def _conditions(state: Eventful, key: str, when: When, place: Place) -> list[Con
         Test.CHANCE: when.chance,
     }
     return [
-        Condition(
-            key=f"{key}/{test.name.lower()}", name=test.name.lower(), side=side, test=test, value=value, area=area
-        )
+        Condition(key=f"{key}/{test.name.lower()}", name=NAMES[test], side=side, test=test, value=value, area=area)
         for test, value in wanted.items()
         if value is not None
     ]

@@ -4,8 +4,8 @@ phases: 3
 battle_factor: 1d20
 outcomes:
   - {name: Lose}
-  - {name: Draw, at: 60}
-  - {name: Win, at: 75, money: 2d10, fame: 1}
+  - {name: Draw, at: 100}
+  - {name: Win, at: 125, money: 2d10, fame: 1}
 encounters:
   - {title: Hold the line, points: 3, rounds: 3, guarded: true}
   - {title: Duel, points: 5, rounds: 3}
