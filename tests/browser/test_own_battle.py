@@ -39,7 +39,7 @@ def test_from_a_spreadsheet_to_the_report(lab, tmp_path):
     expect(screen.locator("tr", has_text="Warriors")).to_contain_text("<b>1,000</b> rumoured")
     received = b"".join(frames)
     assert b"Warriors" in received
-    assert not any(secret in received for secret in (b"steward", b"of 150", b"Outnumbering", b".battle"))
+    assert re.findall(rb".{0,80}(?:steward|of 150|Outnumbering|\.battle).{0,40}", received) == []
 
     gm.get_by_label("Edition").select_option("players")
     gm.get_by_role("button", name="Write the full report").click()

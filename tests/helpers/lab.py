@@ -21,12 +21,20 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 # Otherwise every open table would spend a minute of the processor on sharpening its odds.
 LESS_SHARP = """
+import sys
+sys.modules["rfc3987_syntax"] = None  # An optional check of jsonschema's, which takes a second to import.
 from battlebook.widgets import well_played, worker
 worker.SHARP = 2 * worker.QUICK
 well_played.MOST_BATTLES = 2 * well_played.LEAST_BATTLES
 """
 PATIENCE = 90_000
 NOTEBOOK = "window.jupyterapp?.shell.currentWidget"
+SCREEN = {"width": 1366, "height": 768}
+EMPTY_THE_WINDOW = """async () => {
+  if (document.fullscreenElement) await document.exitFullscreen();
+  for (const tab of [...jupyterapp.shell.widgets("main")]) if (tab.context) tab.dispose();
+  await jupyterapp.serviceManager.sessions.shutdownAll();
+}"""
 expect.set_options(timeout=PATIENCE // 3)
 
 
@@ -34,6 +42,7 @@ class Lab:
     def __init__(self, folder, url, token, context):
         self.folder, self.url, self.token, self.context = folder, url, token, context
         self.blocked, self.errors = [], []
+        self._spare = None
         context.set_default_timeout(PATIENCE // 3)
         # Routing would do as well, but turns off the browser's cache.
         context.on("request", self._note)
@@ -42,20 +51,26 @@ class Lab:
         if urlsplit(request.url).hostname not in ("127.0.0.1", None):
             self.blocked.append(request.url)
 
-    def open(self, notebook, before=lambda page: None):
-        """A new window on `notebooks/<notebook>.ipynb`, once it has run. `before` is given the blank page."""
-        page = self.context.new_page()
-        page.on("pageerror", lambda error: self.errors.append(str(error)))
-        before(page)
-        self.visit(page, notebook)
+    def open(self, notebook, before=None):
+        """A window on `notebooks/<notebook>.ipynb`, once it has run. `before` is given a new, blank page."""
+        if self._spare and not before:
+            page, self._spare = self._spare, None
+            self.command(page, "docmanager:open", path=f"notebooks/{notebook}.ipynb")
+            self._until_idle(page)
+        else:
+            page = self.context.new_page()
+            page.on("pageerror", lambda error: self.errors.append(str(error)))
+            if before:
+                before(page)
+            page.goto(self.address(notebook))
+            self._until_idle(page)
         if (KIT / f"notebooks/{notebook}.ipynb").exists():
             self.until_awake(page)
         else:
             self.command(page, "notebook:run-all-cells")
         return page
 
-    def visit(self, page, notebook):
-        page.goto(self.address(notebook))
+    def _until_idle(self, page):
         page.wait_for_function(f"{NOTEBOOK}?.sessionContext?.session?.kernel?.status === 'idle'", timeout=PATIENCE)
         page.wait_for_selector("#jupyterlab-splash", state="detached")
 
@@ -85,10 +100,14 @@ class Lab:
         page.wait_for_selector("#jupyterlab-splash", state="detached")
 
     def reset(self):
-        """Closes every window and kernel, and forgets every battle."""
-        for page in self.context.pages:
-            page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        """Ends every kernel, and forgets every battle. One empty window is kept, since JupyterLab is slow to load."""
+        for page in self.context.pages[1:]:
             page.close()
+        for page in self.context.pages:
+            page.evaluate(EMPTY_THE_WINDOW)
+            page.set_viewport_size(SCREEN)
+            page.bring_to_front()
+            self._spare = page
         for name in ("battles", ".battlebook_cache"):
             shutil.rmtree(self.folder / name, ignore_errors=True)
 
@@ -106,6 +125,7 @@ def running_lab(folder, python=sys.executable, startup=""):
     (profile := folder / ".ipython/profile_default/startup").mkdir(parents=True, exist_ok=True)
     (profile / "tests.py").write_text(startup)
     options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--LabApp.expose_app_in_browser=True"]
+    options += ["--KernelManager.shutdown_wait_time=0.2", "--LanguageServerManager.autodetect=False"]
     url = f"http://127.0.0.1:{port}"
     with (folder / ".server.log").open("w") as log:
         server = subprocess.Popen(
@@ -119,7 +139,7 @@ def running_lab(folder, python=sys.executable, startup=""):
         _until_up(url, server, folder / ".server.log")
         with sync_playwright() as playwright:
             browser = playwright.chromium.launch(executable_path=CHROMIUM, args=[*QUIET, OFFLINE])
-            yield Lab(folder, url, token, browser.new_context(viewport={"width": 1366, "height": 768}))
+            yield Lab(folder, url, token, browser.new_context(viewport=SCREEN))
     finally:
         server.terminate()
         server.wait(30)

@@ -104,7 +104,9 @@ def test_reinforcements_take_creatures_and_movement_modes_from_their_form():
     battle.do(filled_in(battle.system, "Reinforce", blank | riders))
     battle.do(filled_in(battle.system, "Reinforce", blank | {"name": "Bats", "size": "5", "melee": "2"}))
     found = get(battle, "Riders")
-    assert (found.size, found.melee, found.ranged, found.range, found.mode_names) == (1001, 53, 3, 120, ["fly", "swim"])
+    # The goblins keep their bows, so they add 1,000 × 1/20 to both ratings. Grub adds 3, and has the shorter range.
+    assert (found.size, found.melee, found.ranged, found.range) == (1001, 53, 53, 120)
+    assert found.mode_names == ["fly", "swim"]
     assert get(battle, "Bats").mode_names == ["fly"]
 
 
