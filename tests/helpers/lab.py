@@ -123,6 +123,8 @@ def running_lab(folder, python=sys.executable, startup=""):
     private = {f"JUPYTER{name}_DIR": str(folder / ".jupyter") for name in ("_CONFIG", "_RUNTIME")}
     private["IPYTHONDIR"] = str(folder / ".ipython")
     (profile := folder / ".ipython/profile_default/startup").mkdir(parents=True, exist_ok=True)
+    # JupyterLab asks each kernel for its history, which would bring one test's code into the next one's window.
+    (profile.parent / "ipython_config.py").write_text("c.HistoryManager.enabled = False")
     (profile / "tests.py").write_text(startup)
     options = ["--no-browser", "--ip=127.0.0.1", f"--port={port}", "--LabApp.expose_app_in_browser=True"]
     options += ["--KernelManager.shutdown_wait_time=0.2", "--LanguageServerManager.autodetect=False"]
