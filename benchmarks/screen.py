@@ -8,10 +8,12 @@ import statistics
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
 
 import nbformat
+import psutil
 
 from battlebook.battle.position import warm_up
 from battlebook.engine.system import system_named, system_names
@@ -117,6 +119,12 @@ def first_odds():
                 page.wait_for_selector(part)
                 moments.append(time.perf_counter())
             print(f"| {name.title()} | {moments[1] - moments[0]:.1f} | {moments[2] - moments[1]:.1f} |", flush=True)
+            # Or they would slow the next system.
+            for process in psutil.Process().children(recursive=True):
+                with suppress(psutil.Error):
+                    if "compiler.kernel" in " ".join(process.cmdline()):
+                        process.parent().terminate()
+                        process.kill()
 
 
 def main(only=""):

@@ -76,15 +76,18 @@ class Worker:
     def estimate(
         self, source: Battle | Scenario, seed: int, show: Callable[[Odds], object]
     ) -> Generator[Show, None, Tally]:
-        """For a job: the first odds. Rules that have never been compiled give rough ones meanwhile, in plain Python."""
+        """For a job: the first odds. Until the compiled rules are ready, plain Python gives rough ones."""
         position = Position.of(source)
         system = system_named(position.system)
-        if warming(system).is_alive() and not is_cached(system):
-            position.rough = True
-            rough = Tally(position, seed, threads=1)
-            for _ in range(ROUGH_SLICES):
-                found = rough.fight_for(ROUGH_SECONDS, QUICK)
-                yield partial(show, found) if found.battles >= ROUGH or found.certain else lambda: None
+        position.rough = True
+        rough = Tally(position, seed, threads=1)
+        slices = 0
+        if warming(system).is_alive():
+            # Rules that were compiled before load in a second or two, and more fighting would only delay that.
+            slices = 1 if is_cached(system) else ROUGH_SLICES
+        for _ in range(slices):
+            found = rough.fight_for(ROUGH_SECONDS, QUICK)
+            yield partial(show, found) if found.battles >= ROUGH or found.certain else lambda: None
         yield from self.warm_up(system)
         position.rough = False
         tally = Tally(position, seed, THREADS)

@@ -104,7 +104,7 @@ def test_reinforcements_take_creatures_and_movement_modes_from_their_form():
     battle.do(filled_in(battle.system, "Reinforce", blank | riders))
     battle.do(filled_in(battle.system, "Reinforce", blank | {"name": "Bats", "size": "5", "melee": "2"}))
     found = get(battle, "Riders")
-    # The goblins keep their bows, so they add 1,000 × 1/20 to both ratings. Grub adds 3, and has the shorter range.
+    # The goblins keep their bows, so they add 1,000 / 20 to both ratings. Grub adds 3, and has the shorter range.
     assert (found.size, found.melee, found.ranged, found.range) == (1001, 53, 53, 120)
     assert found.mode_names == ["fly", "swim"]
     assert get(battle, "Bats").mode_names == ["fly"]
