@@ -17,7 +17,7 @@ class Header(BattlePanel):
         self.pace = pace_of(battle)
         self.naming = False
         super().__init__(battle, **keywords)
-        self.pace.observe(lambda _: self._followed())
+        self.pace.tell(self._followed)
 
     def do_teach(self, value: bool) -> None:
         self.pace.teaching = value

@@ -35,7 +35,7 @@ class Log(BattlePanel):
         self.pace = pace_of(battle)
         self.pace.teaching |= teaching
         super().__init__(battle, **keywords)
-        self.pace.observe(lambda _: self._followed())
+        self.pace.tell(self._followed)
 
     @property
     def teaching(self) -> bool:

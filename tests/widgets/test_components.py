@@ -1,6 +1,7 @@
 """The components as ipywidgets: their traits, and screens that a GM arranges."""
 
 import gc
+import weakref
 
 import altair as alt
 import ipywidgets
@@ -10,7 +11,7 @@ import battlebook
 from battlebook import Battle, BattlebookError
 from battlebook import widgets as w
 from battlebook.engine.system import Screen
-from battlebook.widgets.base import within
+from battlebook.widgets.base import discard, within
 from battlebook.widgets.worker import Worker
 from tests.helpers.kit import example, scenario
 
@@ -274,3 +275,13 @@ def test_revealing_for_a_whole_side_gives_away_nobody_who_is_yet_to_come():
     w.Secrets(battle).act("reveal_side", side="1", what="Number")
     assert len(battle.lines) == 2
     assert "Dragon" not in w.PlayersScreen(battle).html
+
+
+def test_a_discarded_log_and_header_let_go_of_their_battle():
+    battle = Battle(example("siege"))
+    for kind in (w.Log, w.Header):
+        discard(kind(battle))
+    held = weakref.ref(battle)
+    del battle
+    gc.collect()
+    assert held() is None

@@ -5,12 +5,12 @@ import subprocess
 import sys
 from contextlib import suppress
 from hashlib import blake2b
-from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import Any
+lazy from multiprocessing.pool import ThreadPool
 
-from filelock import FileLock
 from platformdirs import user_cache_path
+lazy from filelock import FileLock
 
 from battlebook.engine.keyed_dice import salt
 from battlebook.engine.markup import PACKAGE
