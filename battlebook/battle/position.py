@@ -1,6 +1,7 @@
 """A point of a battle, ready to be fought on from: by the compiled rules if they can be had, or else in Python."""
 
 import threading
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -185,6 +186,11 @@ def warm_up(system: System[Any], commanded: bool = False) -> None:
 @cache
 def _compiler_problem(system: System[Any], commanded: bool) -> str:
     try:
+        # As it starts, Numba walks Python's builtins, which IPython changes whenever a cell begins or ends.
+        for _ in range(3):
+            with suppress(RuntimeError):
+                kernel(system.name, commanded)
+                return ""
         kernel(system.name, commanded)
     except Exception as error:
         cause = " ".join(str(error).split())[:200]

@@ -1,5 +1,7 @@
 """Long odds give way at once, and the first ones do not wait for the compiler."""
 
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -8,7 +10,7 @@ import battlebook
 from battlebook.battle.position import Position
 from battlebook.battle.simulation import in_batches
 from battlebook.widgets import OddsBar, worker
-from tests.helpers.kit import example
+from tests.helpers.kit import ROOT, example
 
 
 def test_ctrl_c_stops_the_position_and_starts_no_more_batches():
@@ -59,3 +61,17 @@ def test_rough_odds_stand_in_while_the_rules_are_compiled(monkeypatch):
     bar.worker.wait()
     assert not bar.odds.rough and bar.odds.battles > rough.battles
     bar.close()
+
+
+def test_a_cell_that_ends_while_numba_starts_does_not_leave_the_odds_slow():
+    code = """
+import builtins, battlebook, llvmlite.binding as llvm
+add_symbol = llvm.add_symbol
+def while_a_cell_ends(name, address):
+    if name.startswith("PyExc_"):
+        builtins.get_ipython = None
+    add_symbol(name, address)
+llvm.add_symbol = while_a_cell_ends
+print(battlebook.odds(battlebook.load("scenarios/dreadaxe-siege.yaml"), 10).slow, hasattr(builtins, "get_ipython"))
+"""
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "True"

@@ -21,6 +21,7 @@ def opened(lab, code):
     return lab.open("own")
 
 
+@pytest.mark.slow
 def test_parts_in_plain_boxes_share_the_dice_the_pace_and_the_notice(lab):
     page = opened(
         lab,
@@ -46,6 +47,7 @@ VBox([label, HBox([w.Log(battle), roster]), w.Controls(battle), w.Header(battle)
     assert log.evaluate("log => Boolean(log.closest('[inert]'))")
 
 
+@pytest.mark.slow
 def test_events_on_the_table_screen(lab):
     shutil.copy(DATA / "relief.yaml", lab.folder / "notebooks")
     page = opened(lab, 'battlebook.show(battlebook.load("relief.yaml"))')

@@ -19,6 +19,7 @@ def bitmap(wide, high):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_slips_of_the_hand_while_drawing(lab, tmp_path):
     page = lab.open("build")
     page.get_by_label("What to open").select_option("new:massive", timeout=90_000)

@@ -25,6 +25,7 @@ def open_on(lab, scenario):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_the_track_and_the_roster_show_24_units_whole(lab):
     page = open_on(lab, example("field-of-crows"))
     for action in ("Seal the orders", "Seal the orders", "Roll initiative"):
@@ -38,6 +39,7 @@ def test_the_track_and_the_roster_show_24_units_whole(lab):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_a_battle_of_typed_dice_with_a_correction_in_every_round(lab):
     blue = [unit("Foot", 0, 0, melee=12, morale=4), unit("Bows", -200, 100, melee=3, morale=4, **ARCHER)]
     scenario = field(blue, [unit("Orcs", 300, 0, melee=16, morale=4)])

@@ -7,6 +7,7 @@ from tests.helpers.names import renamed
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_the_odds_bar_cuts_off_no_name_or_figure(lab):
     long = {"Militia": "Wardens of the Western Marches", "Raiders": "The Fen host of Old Grimmelshausen"}
     Battle(renamed("skirmish", **long), seed=1).save(lab.folder / "battles/long.battle")

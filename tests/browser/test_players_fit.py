@@ -88,6 +88,7 @@ def names(battle):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_everything_fits_or_rotates(show):
     at_once = [
         Battle(example("dreadaxe-siege"), seed=1),

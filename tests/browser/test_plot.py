@@ -9,6 +9,7 @@ pytestmark = pytest.mark.browser
 expect = pytest.importorskip("playwright.sync_api").expect
 
 
+@pytest.mark.slow
 def test_an_event_goes_whole_from_the_builder_to_the_table(lab):
     copy = lab.folder / "scenarios/plot.yaml"
     copy.write_text((lab.folder / "scenarios/emberwick.yaml").read_text().replace("Emberwick until dawn", "A plot"))
@@ -32,6 +33,7 @@ def test_an_event_goes_whole_from_the_builder_to_the_table(lab):
         copy.unlink()
 
 
+@pytest.mark.slow
 def test_long_choices_stay_clear_of_the_dice_box(lab):
     code = 'from battlebook import load, widgets\nwidgets.Controls(load("../scenarios/emberwick.yaml"))'
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}

@@ -7,6 +7,7 @@ from battlebook.files.folder import Folder
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_naming_a_battle_and_hearing_of_an_older_copy_in_a_browser(lab):
     page = lab.open("cinematic")
     page.get_by_label("Name this battle").click(timeout=90_000)

@@ -22,6 +22,7 @@ def words_broken(page):
 
 
 @pytest.mark.browser
+@pytest.mark.slow
 def test_tors_creek_with_typed_dice_and_a_correction_in_every_phase(lab):
     page = lab.open("story")
     board, ask, log = page.locator(".bb-story-board"), page.locator(".bb-ask"), page.locator(".bb-lines")

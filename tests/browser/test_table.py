@@ -20,6 +20,7 @@ def type_over(box, text):
     box.press("Enter")
 
 
+@pytest.mark.slow
 def test_the_siege_with_typed_dice_and_a_correction_in_every_round(lab):
     page = lab.open("cinematic")
     dice, log, green = page.get_by_label("Your own dice"), page.get_by_role("log"), page.locator(".bb-next")
@@ -48,6 +49,7 @@ def test_the_siege_with_typed_dice_and_a_correction_in_every_round(lab):
     assert totals == [11, 10, 11, 6, 5, 4]
 
 
+@pytest.mark.slow
 def test_a_hasty_mouse_and_a_kernel_that_goes_away(lab):
     page = lab.open("cinematic")
     dice, green, log = page.get_by_label("Your own dice"), page.locator(".bb-next"), page.get_by_role("log")

@@ -4,7 +4,7 @@ import json
 import time
 from html.parser import HTMLParser
 
-from websocket import create_connection
+from websocket import WebSocketConnectionClosedException, create_connection
 
 from battlebook import Battle
 from battlebook.engine.state import Playable
@@ -90,7 +90,7 @@ class Phone:
         """The next message, or None once the socket is closed."""
         try:
             text = self.socket.recv()
-        except ConnectionError:
+        except ConnectionError, WebSocketConnectionClosedException:
             text = ""
         if not text:
             return None

@@ -333,7 +333,8 @@ def test_the_table_and_the_phones_come_back_after_a_restart_and_follow_a_new_bat
     monkeypatch.setattr(Worker, "start", lambda *_: None)
     builder = build()
     press(builder, "play")
-    battle = builder.screen.battle.play(1)
+    battle = builder.screen.battle
+    battle.next()  # A whole round might end it.
     with battlebook.invite(battle, host="127.0.0.1") as invitation:
         again = build()
         assert again.playing and again.screen.battle.lines == battle.lines
